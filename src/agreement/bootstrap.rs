@@ -1,0 +1,76 @@
+//! Resampling cases, for any number of statistics at once.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rand_distr::{Binomial, Distribution};
+use rayon::prelude::*;
+
+/// The most steps that one bootstrap may take: a few seconds on one core.
+const BUDGET: f64 = 4e9;
+
+/// One binomial draw costs about as much as drawing this many cases.
+const CASES_PER_BINOMIAL: f64 = 40.0;
+
+/// Draws the patterns' frequencies in a resample.
+pub enum Resampler<'a> {
+    /// Each case's pattern. Cases are drawn one by one.
+    ByCase { patterns: Vec<u32>, distinct: usize },
+    /// Each pattern's frequency. A chain of binomial draws costs the same for any number of cases.
+    ByPattern(&'a [f64]),
+}
+
+impl<'a> Resampler<'a> {
+    pub fn new(frequencies: &'a [f64]) -> Self {
+        if frequencies.iter().sum::<f64>() > CASES_PER_BINOMIAL * frequencies.len() as f64 {
+            return Self::ByPattern(frequencies);
+        }
+        let repeated =
+            (0..).zip(frequencies).flat_map(|(pattern, &cases)| std::iter::repeat_n(pattern, cases as usize));
+        Self::ByCase { patterns: repeated.collect(), distinct: frequencies.len() }
+    }
+
+    /// The most resamples within the budget, when the statistics take `work` steps on each.
+    pub fn affordable(&self, work: usize) -> u32 {
+        let drawing = match self {
+            Self::ByCase { patterns, .. } => patterns.len() as f64,
+            Self::ByPattern(frequencies) => CASES_PER_BINOMIAL * frequencies.len() as f64,
+        };
+        (BUDGET / (drawing + work as f64)) as u32
+    }
+
+    /// Applies `statistics` to each resample. The result does not depend on the number of threads.
+    pub fn run<T: Send>(&self, resamples: u32, seed: u64, statistics: impl Fn(&[f64]) -> T + Sync) -> Vec<T> {
+        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let seeds: Vec<u64> = (0..resamples).map(|_| seeds.next_u64()).collect();
+        let resample = |frequencies: &mut Vec<f64>, seed| {
+            self.draw(&mut Xoshiro256PlusPlus::seed_from_u64(seed), frequencies);
+            statistics(frequencies)
+        };
+        seeds.into_par_iter().map_init(Vec::new, resample).collect()
+    }
+
+    fn draw(&self, rng: &mut Xoshiro256PlusPlus, drawn: &mut Vec<f64>) {
+        drawn.clear();
+        match self {
+            Self::ByCase { patterns, distinct } => {
+                drawn.resize(*distinct, 0.0);
+                for _ in 0..patterns.len() {
+                    // Not `random_range`, whose values change with rand's version and features.
+                    let case = (u128::from(rng.next_u64()) * patterns.len() as u128) >> 64;
+                    drawn[patterns[case as usize] as usize] += 1.0;
+                }
+            }
+            Self::ByPattern(frequencies) => {
+                let mut unvisited: f64 = frequencies.iter().sum();
+                let mut undrawn = unvisited as u64;
+                for frequency in *frequencies {
+                    let share = (frequency / unvisited).clamp(0.0, 1.0);
+                    let cases = Binomial::new(undrawn, share).map_or(undrawn, |binomial| binomial.sample(rng));
+                    drawn.push(cases as f64);
+                    undrawn -= cases;
+                    unvisited -= frequency;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Kendall's coefficient of concordance, corrected for ties (Kendall and Babington Smith 1939).
+
+use super::distributions::chi_square_tail;
+use super::{Coefficient, Id, Ratings, Undefined, Vote};
+use crate::rows::Rows;
+
+/// W is the scatter of the cases' rank sums over the most that these ranks could give.
+/// `votes` must be complete. Undefined when every rater gives all cases one score.
+pub fn kendall_w(ratings: &Ratings, votes: &Rows<Vote>) -> Coefficient {
+    let (frequencies, cases, raters) = (ratings.frequencies(), ratings.cases(), votes[0].len());
+    let mut rank_sums = vec![0.0; votes.len()];
+    let mut scatter_of_ranks = 0.0;
+    for rater in 0..raters {
+        let mut choices: Vec<(u32, usize)> = votes.iter().map(|votes| votes[rater].category).zip(0..).collect();
+        choices.sort_unstable_by_key(|&(category, _)| category);
+        let mut below = 0.0;
+        for tied in choices.chunk_by(|a, b| a.0 == b.0) {
+            let count: f64 = tied.iter().map(|&(_, pattern)| frequencies[pattern]).sum();
+            let centred_rank = below + (count - cases) / 2.0;
+            tied.iter().for_each(|&(_, pattern)| rank_sums[pattern] += centred_rank);
+            scatter_of_ranks += count * centred_rank.powi(2);
+            below += count;
+        }
+    }
+
+    let scatter_of_sums: f64 = rank_sums.iter().zip(frequencies).map(|(sum, cases)| cases * sum * sum).sum();
+    let w = (scatter_of_ranks > 0.0).then(|| (scatter_of_sums / (raters as f64 * scatter_of_ranks)).min(1.0));
+    Coefficient {
+        p: w.map(|w| chi_square_tail(raters as f64 * (cases - 1.0) * w, cases - 1.0)),
+        ..Coefficient::new(Id::KendallW, w.ok_or(Undefined::NoVariation("W")), cases)
+    }
+}

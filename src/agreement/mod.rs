@@ -1,0 +1,48 @@
+//! The statistics. This module knows nothing of Leptos, HTTP, files or the clock.
+//!
+//! ```
+//! use concord::agreement::{Categories, Id, Options, Patterns, Ratings, Vote, analyze};
+//!
+//! let mut patterns = Patterns::default();
+//! for (first, second, cases) in [(0, 0, 50), (0, 1, 10), (1, 0, 5), (1, 1, 100)] {
+//!     let votes = [Vote { rater: 0, category: first }, Vote { rater: 1, category: second }];
+//!     patterns.add(&votes, cases);
+//! }
+//! let categories = Categories::words(vec!["yes".into(), "no".into()]);
+//! let ratings = Ratings::named(categories, vec!["Ann".into(), "Bo".into()], patterns)?;
+//!
+//! let agreement = analyze(&ratings, &Options::default())?;
+//! assert_eq!(agreement.recommended, Id::CohenKappa);
+//! assert!((agreement.leading().estimate.unwrap() - 0.8).abs() < 1e-12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analyze;
+mod band;
+mod bootstrap;
+mod by_category;
+mod chance;
+mod distance;
+mod distributions;
+mod fit;
+mod icc;
+mod interval;
+mod kendall;
+mod model;
+mod options;
+mod pairs;
+mod pseudo_cases;
+mod ratings;
+mod recommend;
+mod result;
+mod two_by_two;
+
+pub use analyze::{Unfit, analyze, analyze_totals, estimate};
+pub use band::Band;
+pub use distance::MAX_TABULATED_VALUES;
+pub use options::{Confidence, IccForm, Method, Options, Scale, Weights};
+pub use pairs::MAX_PAIRED_RATERS;
+pub use pseudo_cases::CONTINUOUS_ABOVE;
+pub use ratings::{Categories, InvalidRatings, MAX_COUNT, Patterns, Ratings, Tally, Vote};
+pub use recommend::{Reason, recommend};
+pub use result::{Agreement, CategoryKappa, Coefficient, Id, Interval, McNemar, PairKappa, TwoByTwo, Undefined};

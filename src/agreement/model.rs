@@ -1,0 +1,277 @@
+//! The chance-corrected coefficients, each a few choices on one estimator and one standard error.
+
+use std::borrow::Cow;
+
+use super::chance::{Chance, column_sums};
+use super::distance::{Distance, dot, mean_score};
+use super::fit::{Fit, Slopes, Sums};
+use super::pseudo_cases::{PseudoCases, Support};
+use super::{Id, Ratings, Undefined};
+
+/// What sets one coefficient apart from the others.
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub chance: Chance,
+    /// Cases with a single rating count in the category shares.
+    keeps_single_ratings: bool,
+    /// Cases weigh by their number of ratings, and chance draws ratings without replacement.
+    counts_ratings: bool,
+    /// The variance divides by n(n - 1) and not by n².
+    unbiased_variance: bool,
+}
+
+impl Definition {
+    /// `None` for a coefficient that is not of the form `1 - observed ÷ expected`.
+    pub fn of(id: Id) -> Option<Self> {
+        let with = |chance| Self { chance, keeps_single_ratings: true, counts_ratings: false, unbiased_variance: true };
+        Some(match id {
+            Id::PercentAgreement | Id::ExactAgreement => with(Chance::None),
+            Id::FleissKappa => with(Chance::Pooled),
+            Id::FreeMarginalKappa => with(Chance::Uniform),
+            Id::GwetAc => with(Chance::Gwet),
+            Id::CongerKappa => with(Chance::PerRater),
+            Id::CohenKappa => Self { keeps_single_ratings: false, unbiased_variance: false, ..with(Chance::PerRater) },
+            Id::KrippendorffAlpha => Self { keeps_single_ratings: false, counts_ratings: true, ..with(Chance::Pooled) },
+            _ => return None,
+        })
+    }
+}
+
+/// A distance applied to the ratings. Coefficients that use the same distance share one.
+#[derive(Clone, Debug)]
+pub struct Metric {
+    pub distance: Distance,
+    /// Each pattern's mean distance between two of its ratings.
+    within: Vec<f64>,
+    /// The mean distance between two uniform draws.
+    pub mean_distance: f64,
+    /// The distance is between mid-ranks, which move with the data.
+    follows_ranks: bool,
+}
+
+impl Metric {
+    pub fn new(distance: Distance, ratings: &Ratings) -> Self {
+        let k = distance.categories();
+        let mean_distance = distance.spread(&vec![1.0; k]).iter().sum::<f64>() / (k as f64).powi(2);
+        Self { within: distance.within(ratings.tallies()), distance, mean_distance, follows_ranks: false }
+    }
+
+    pub fn of_midranks(totals: &[f64], ratings: &Ratings) -> Self {
+        Self { follows_ranks: true, ..Self::new(Distance::between_midranks(totals), ratings) }
+    }
+}
+
+/// One coefficient on one set of ratings.
+#[derive(Clone, Copy, Debug)]
+pub struct Model<'a> {
+    pub id: Id,
+    pub definition: Definition,
+    pub ratings: &'a Ratings,
+    pub metric: &'a Metric,
+}
+
+/// A model evaluated on the real cases, on a resample, or with pseudo-cases added.
+pub struct Evaluation<'a> {
+    pub model: Model<'a>,
+    pub sums: Sums,
+    pub fit: Fit,
+    metric: Cow<'a, Metric>,
+    pseudo: Option<PseudoCases>,
+}
+
+impl<'a> Model<'a> {
+    /// Evaluates the coefficient with each pattern occurring `frequencies` times.
+    pub fn evaluate(self, frequencies: &[f64]) -> Evaluation<'a> {
+        self.complete(self.count_margins(frequencies), frequencies, None)
+    }
+
+    /// The rough number of steps in one evaluation.
+    pub fn work(self) -> usize {
+        let entries = match (self.definition.chance, self.ratings.votes()) {
+            (Chance::None | Chance::Uniform, _) => 0,
+            (Chance::PerRater, Some(votes)) => votes.iter().map(<[_]>::len).sum(),
+            _ => self.ratings.tallies().iter().map(<[_]>::len).sum(),
+        };
+        let passes = if self.metric.follows_ranks { 6 } else { 1 };
+        passes * (entries + self.ratings.sizes().len()) + 4 * self.groups() * self.metric.distance.work()
+    }
+
+    /// How many sets of category shares the chance model reads.
+    pub fn groups(self) -> usize {
+        match self.definition.chance {
+            Chance::PerRater => self.ratings.raters().map_or(0, <[_]>::len),
+            chance => usize::from(chance.uses_shares()),
+        }
+    }
+
+    /// The weight of a case with `size` ratings.
+    #[inline]
+    fn weight(self, size: f64) -> f64 {
+        match self.definition {
+            Definition { keeps_single_ratings: false, .. } if size < 2.0 => 0.0,
+            Definition { counts_ratings: true, .. } => size,
+            _ => 1.0,
+        }
+    }
+
+    /// Calls `visit` with each margin that a pattern adds to, and the part of its weight that goes there.
+    #[inline]
+    fn visit_margins(self, pattern: usize, mut visit: impl FnMut(usize, f64)) {
+        match (self.definition.chance, self.ratings.votes()) {
+            (Chance::None | Chance::Uniform, _) => {}
+            (Chance::PerRater, Some(votes)) => {
+                let k = self.metric.distance.categories();
+                votes[pattern].iter().for_each(|vote| visit(vote.rater as usize * k + vote.category as usize, 1.0));
+            }
+            _ => {
+                let part = 1.0 / self.ratings.sizes()[pattern];
+                let tallies = &self.ratings.tallies()[pattern];
+                tallies.iter().for_each(|tally| visit(tally.category as usize, tally.count as f64 * part));
+            }
+        }
+    }
+
+    fn count_margins(self, frequencies: &[f64]) -> Sums {
+        let mut margins = vec![0.0; self.groups() * self.metric.distance.categories()];
+        let (mut cases, mut ratings) = (0.0, 0.0);
+        for (pattern, (&frequency, &size)) in frequencies.iter().zip(self.ratings.sizes()).enumerate() {
+            let weight = self.weight(size);
+            if weight > 0.0 {
+                cases += frequency;
+                ratings += frequency * size;
+                self.visit_margins(pattern, |margin, part| margins[margin] += frequency * weight * part);
+            }
+        }
+        Sums { cases, ratings, margins, ..Sums::default() }
+    }
+
+    /// Adds the disagreement to `sums`. It comes second because mid-ranks depend on the margins.
+    fn complete(self, mut sums: Sums, frequencies: &[f64], pseudo: Option<PseudoCases>) -> Evaluation<'a> {
+        let metric = match self.metric.follows_ranks {
+            true => Cow::Owned(Metric::of_midranks(&sums.margins, self.ratings)),
+            false => Cow::Borrowed(self.metric),
+        };
+        for ((frequency, &size), distance) in frequencies.iter().zip(self.ratings.sizes()).zip(&metric.within) {
+            if size >= 2.0 {
+                let weight = frequency * self.weight(size);
+                sums.paired += weight;
+                sums.disagreement += weight * distance;
+            }
+        }
+        if let Some(pseudo) = &pseudo {
+            pseudo.add_disagreement(&mut sums, &metric.distance);
+        }
+        let fit = Fit::new(self.definition.chance, &sums, &metric.distance, metric.mean_distance);
+        Evaluation { model: self, sums, fit, metric, pseudo }
+    }
+}
+
+impl<'a> Evaluation<'a> {
+    pub fn estimate(&self) -> Result<f64, Undefined> {
+        let symbol = match self.model.id {
+            Id::KrippendorffAlpha => "alpha",
+            Id::GwetAc => "AC",
+            _ => "kappa",
+        };
+        self.fit.estimate().ok_or(Undefined::ChanceIsCertain(symbol))?;
+        Ok(1.0 - self.observed_disagreement() / self.fit.expected)
+    }
+
+    /// With alpha's small-sample factor, which Gwet's form of it puts on the observed side.
+    pub fn observed_disagreement(&self) -> f64 {
+        let factor = if self.model.definition.counts_ratings { 1.0 - 1.0 / self.sums.ratings } else { 1.0 };
+        self.fit.observed * factor
+    }
+
+    /// The same coefficient after one unanimous case and one of independent ratings are added.
+    pub fn with_pseudo_cases(&self, measured_scores: Option<&[f64]>) -> Self {
+        let model = self.model;
+        let k = self.metric.distance.categories();
+        let (support, size) = match model.definition.chance {
+            Chance::PerRater => (Support::Used(column_sums(&self.sums.margins, k)), model.groups() as f64),
+            Chance::Pooled => (Support::Used(self.sums.margins.clone()), self.mean_size()),
+            _ => (Support::Declared(k), self.mean_size()),
+        };
+        let pseudo = PseudoCases::new(support, measured_scores, size, model.weight(size));
+        let mut sums = Sums { paired: 0.0, disagreement: 0.0, ..self.sums.clone() };
+        pseudo.add_margins(&mut sums);
+        model.complete(sums, model.ratings.frequencies(), Some(pseudo))
+    }
+
+    fn mean_size(&self) -> f64 {
+        (self.sums.ratings / self.sums.cases).round().max(2.0)
+    }
+
+    /// The delta method over cases (Gwet 2014). `None` for an undefined estimate or a single case.
+    pub fn standard_error(&self) -> Option<f64> {
+        let Self { model, sums, fit, metric, .. } = self;
+        fit.estimate().filter(|_| sums.cases >= 2.0)?;
+        let mut slopes = fit.slopes(sums, metric.distance.categories());
+        if metric.follows_ranks {
+            self.let_ranks_move(&mut slopes);
+        }
+        let mut variance = 0.0;
+        for (pattern, (frequency, &size)) in model.ratings.frequencies().iter().zip(model.ratings.sizes()).enumerate() {
+            let mut term =
+                if size >= 2.0 { slopes.disagreement * (metric.within[pattern] - fit.observed) } else { 0.0 };
+            model.visit_margins(pattern, |margin, part| term += part * slopes.margins[margin]);
+            variance += frequency * (model.weight(size) * term).powi(2);
+        }
+        if let Some(pseudo) = &self.pseudo {
+            variance += pseudo.squared_terms(&slopes, fit.observed, &metric.distance);
+        }
+        if model.definition.unbiased_variance {
+            variance *= sums.cases / (sums.cases - 1.0);
+        }
+        // When every case has the same term, what is left of it is rounding error.
+        Some(if variance * sums.cases > 1e-26 { variance.sqrt() } else { 0.0 })
+    }
+
+    /// Adds a rating's effect on the mid-ranks of its own category and of those above it.
+    fn let_ranks_move(&self, slopes: &mut Slopes) {
+        let Self { model, sums, fit, metric, .. } = self;
+        let (ratings, scores) = (model.ratings, metric.distance.scores());
+
+        // The derivative of the summed disagreement by each category's score.
+        let mut by_score = vec![0.0; scores.len()];
+        for ((tallies, frequency), &size) in ratings.tallies().iter().zip(ratings.frequencies()).zip(ratings.sizes()) {
+            if tallies.len() > 1 {
+                let mean = tallies.iter().map(|t| t.count as f64 * scores[t.category as usize]).sum::<f64>() / size;
+                for tally in tallies {
+                    let category = tally.category as usize;
+                    by_score[category] +=
+                        4.0 * frequency * tally.count as f64 * (scores[category] - mean) * size / (size - 1.0);
+                }
+            }
+        }
+        if let Some(pseudo) = &self.pseudo {
+            let mean = dot(&pseudo.shares, scores);
+            for ((slope, share), score) in by_score.iter_mut().zip(&pseudo.shares).zip(scores) {
+                *slope += 4.0 * pseudo.weight * share * (score - mean);
+            }
+        }
+
+        let mean = mean_score(scores, &fit.shares);
+        let mut above = 0.0;
+        for category in (0..scores.len()).rev() {
+            let of_expected = 4.0 * fit.shares[category] * (scores[category] - mean);
+            let of_estimate =
+                slopes.disagreement * (by_score[category] - sums.disagreement * of_expected / fit.expected);
+            slopes.margins[category] += (above + of_estimate / 2.0) / metric.distance.range();
+            above += of_estimate;
+        }
+    }
+
+    /// The standard error if raters agree only by chance, where one is known: for Cohen's kappa
+    /// (Fleiss, Cohen and Everitt 1969) and for unweighted Fleiss' kappa (Fleiss, Nee and Landis 1979).
+    pub fn null_standard_error(&self, is_weighted: bool) -> Option<f64> {
+        let shares = &self.fit.shares[..];
+        let ((first, second), pairs) = match (self.model.id, self.model.ratings.common_size()) {
+            (Id::CohenKappa, _) => (shares.split_at(shares.len() / 2), 1.0),
+            (Id::FleissKappa, Some(size)) if !is_weighted => ((shares, shares), size * (size - 1.0) / 2.0),
+            _ => return None,
+        };
+        let variance = self.metric.distance.interaction_variance(first, second) / (self.sums.cases * pairs);
+        Some(variance.sqrt() / self.fit.expected)
+    }
+}

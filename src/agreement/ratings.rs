@@ -1,0 +1,236 @@
+//! The one form that every layout of ratings takes.
+
+use std::hash::Hash;
+
+use crate::rows::{DistinctRows, Rows};
+
+/// The largest count in a table.
+pub const MAX_COUNT: u64 = 1_000_000_000_000;
+
+/// The distinct patterns of ratings, each with the number of cases that show it.
+///
+/// Building one is the only validation: the formulas trust it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ratings {
+    categories: Categories,
+    named: Option<Named>,
+    tallies: Rows<Tally>,
+    sizes: Vec<f64>,
+    frequencies: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Named {
+    raters: Vec<String>,
+    votes: Rows<Vote>,
+}
+
+/// What the raters could choose from, in order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Categories {
+    pub labels: Vec<String>,
+    /// Each label's value, when all are numbers.
+    pub values: Option<Vec<f64>>,
+    /// Further categories that nobody used or named.
+    pub unnamed: usize,
+}
+
+/// One named rater's choice. A pattern lists its votes by rater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Vote {
+    pub rater: u32,
+    pub category: u32,
+}
+
+/// How many raters chose a category. A pattern lists its tallies by category.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tally {
+    pub category: u32,
+    pub count: u64,
+}
+
+/// Collects cases into distinct patterns of [`Vote`]s or [`Tally`]s.
+#[derive(Clone, Debug)]
+pub struct Patterns<T> {
+    distinct: DistinctRows<T>,
+    frequencies: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidRatings {
+    #[error("No case has two or more ratings, so there is nothing to compare.")]
+    NothingToCompare,
+    #[error("The ratings are damaged.")]
+    Malformed,
+}
+
+impl Ratings {
+    /// Ratings whose raters are known. Every rater must have rated something.
+    pub fn named(
+        categories: Categories,
+        raters: Vec<String>,
+        patterns: Patterns<Vote>,
+    ) -> Result<Self, InvalidRatings> {
+        let votes = patterns.distinct.into_rows();
+        let mut has_rated = vec![false; raters.len()];
+        let (mut tallies, mut chosen) = (Rows::default(), Vec::new());
+        for pattern in votes.iter() {
+            require(pattern.is_sorted_by(|a, b| a.rater < b.rater))?;
+            chosen.clear();
+            for vote in pattern {
+                *has_rated.get_mut(vote.rater as usize).ok_or(InvalidRatings::Malformed)? = true;
+                chosen.push(vote.category);
+            }
+            tallies.push(Tally::of(&mut chosen));
+        }
+        let ratings = Self::new(categories, Some(Named { raters, votes }), tallies, patterns.frequencies)?;
+        require(!has_rated.contains(&false))?;
+        Ok(ratings)
+    }
+
+    /// Ratings of which only the counts are known.
+    pub fn unnamed(categories: Categories, patterns: Patterns<Tally>) -> Result<Self, InvalidRatings> {
+        Self::new(categories, None, patterns.distinct.into_rows(), patterns.frequencies)
+    }
+
+    fn new(
+        categories: Categories,
+        named: Option<Named>,
+        tallies: Rows<Tally>,
+        frequencies: Vec<f64>,
+    ) -> Result<Self, InvalidRatings> {
+        let labels = categories.labels.len();
+        let is_valid = |tally: &Tally| (tally.category as usize) < labels && (1..=MAX_COUNT).contains(&tally.count);
+        require(tallies.iter().all(|pattern| {
+            !pattern.is_empty() && pattern.iter().all(is_valid) && pattern.is_sorted_by(|a, b| a.category < b.category)
+        }))?;
+        require(frequencies.iter().all(|&frequency| frequency >= 1.0))?;
+        require(categories.values.as_ref().is_none_or(|values| {
+            values.len() == labels && values.iter().all(|value| value.abs() <= Categories::MAX_VALUE)
+        }))?;
+
+        let sizes: Vec<f64> = tallies.iter().map(|pattern| pattern.iter().map(|t| t.count as f64).sum()).collect();
+        if !sizes.iter().any(|&size| size >= 2.0) {
+            return Err(InvalidRatings::NothingToCompare);
+        }
+        Ok(Self { categories, named, tallies, sizes, frequencies })
+    }
+
+    pub fn categories(&self) -> &Categories {
+        &self.categories
+    }
+
+    /// The raters' names, when it is known who gave each rating.
+    pub fn raters(&self) -> Option<&[String]> {
+        self.named.as_ref().map(|named| &named.raters[..])
+    }
+
+    /// Each pattern by rater, when raters are named.
+    pub fn votes(&self) -> Option<&Rows<Vote>> {
+        self.named.as_ref().map(|named| &named.votes)
+    }
+
+    /// Each pattern by category.
+    pub fn tallies(&self) -> &Rows<Tally> {
+        &self.tallies
+    }
+
+    /// Each pattern's number of ratings.
+    pub fn sizes(&self) -> &[f64] {
+        &self.sizes
+    }
+
+    /// Each pattern's number of cases.
+    pub fn frequencies(&self) -> &[f64] {
+        &self.frequencies
+    }
+
+    pub fn cases(&self) -> f64 {
+        self.frequencies.iter().sum()
+    }
+
+    /// The number of cases with two or more ratings.
+    pub fn paired_cases(&self) -> f64 {
+        self.sizes.iter().zip(&self.frequencies).filter(|(size, _)| **size >= 2.0).map(|(_, cases)| cases).sum()
+    }
+
+    /// The number of ratings.
+    pub fn total(&self) -> f64 {
+        self.sizes.iter().zip(&self.frequencies).map(|(size, cases)| size * cases).sum()
+    }
+
+    /// The number of ratings of every case, when all have the same.
+    pub fn common_size(&self) -> Option<f64> {
+        self.sizes.iter().all(|&size| size == self.sizes[0]).then_some(self.sizes[0])
+    }
+
+    /// Whether the raters are named and each rated every case.
+    pub fn is_complete(&self) -> bool {
+        self.raters().is_some_and(|raters| self.common_size() == Some(raters.len() as f64))
+    }
+
+    /// How often each category was chosen.
+    pub fn category_totals(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.categories.count()];
+        for (pattern, cases) in self.tallies.iter().zip(&self.frequencies) {
+            for tally in pattern {
+                totals[tally.category as usize] += tally.count as f64 * cases;
+            }
+        }
+        totals
+    }
+}
+
+fn require(holds: bool) -> Result<(), InvalidRatings> {
+    if holds { Ok(()) } else { Err(InvalidRatings::Malformed) }
+}
+
+impl Categories {
+    /// Keeps sums of squares, and their squares, far from overflow.
+    pub const MAX_VALUE: f64 = 1e50;
+
+    pub fn words(labels: Vec<String>) -> Self {
+        Self { labels, values: None, unnamed: 0 }
+    }
+
+    pub fn numbers(values: Vec<f64>) -> Self {
+        Self { labels: values.iter().map(f64::to_string).collect(), values: Some(values), unnamed: 0 }
+    }
+
+    /// The k of the formulas.
+    pub fn count(&self) -> usize {
+        self.labels.len() + self.unnamed
+    }
+
+    /// 1 to k.
+    pub fn ranks(&self) -> Vec<f64> {
+        (1..=self.count()).map(|rank| rank as f64).collect()
+    }
+}
+
+impl Tally {
+    /// Counts the categories in `chosen`, which is sorted in place.
+    pub fn of(chosen: &mut [u32]) -> impl Iterator<Item = Self> {
+        chosen.sort_unstable();
+        chosen.chunk_by(|a, b| a == b).map(|run| Self { category: run[0], count: run.len() as u64 })
+    }
+}
+
+impl<T> Default for Patterns<T> {
+    fn default() -> Self {
+        Self { distinct: DistinctRows::default(), frequencies: Vec::new() }
+    }
+}
+
+impl<T: Copy + Eq + Hash> Patterns<T> {
+    /// Adds `cases` cases that show `pattern`, and returns the pattern's number.
+    #[inline]
+    pub fn add(&mut self, pattern: &[T], cases: u64) -> u32 {
+        let number = self.distinct.number(pattern);
+        if number as usize == self.frequencies.len() {
+            self.frequencies.push(0.0);
+        }
+        self.frequencies[number as usize] += cases as f64;
+        number
+    }
+}

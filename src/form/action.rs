@@ -1,0 +1,114 @@
+//! What the form's buttons do.
+
+use std::fmt;
+
+use super::{Form, Orientation, Sheet, Tab, examples};
+use crate::params::Params;
+
+/// Its text form is a submit button's `value`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Calculate,
+    /// Only takes in the fields. Without JavaScript this resizes the grid and refreshes the preview.
+    Update,
+    Orient(Orientation),
+    Open(Tab),
+    Example,
+    Clear,
+    Undo,
+    /// Answers a question, and calculates.
+    Answer(Params),
+    ForgetAnswers,
+    /// Swaps a category with the next one.
+    Swap(usize),
+    AddCategory,
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Calculate => formatter.write_str("calculate"),
+            Self::Update => formatter.write_str("update"),
+            Self::Orient(orientation) => write!(formatter, "orient:{orientation}"),
+            Self::Open(tab) => write!(formatter, "open:{tab}"),
+            Self::Example => formatter.write_str("example"),
+            Self::Clear => formatter.write_str("clear"),
+            Self::Undo => formatter.write_str("undo"),
+            Self::Answer(options) => write!(formatter, "answer:{}", options.to_query()),
+            Self::ForgetAnswers => formatter.write_str("forget"),
+            Self::Swap(category) => write!(formatter, "swap:{category}"),
+            Self::AddCategory => formatter.write_str("add"),
+        }
+    }
+}
+
+impl Action {
+    pub fn parse(value: &str) -> Option<Self> {
+        Some(match value.split_once(':').unwrap_or((value, "")) {
+            ("calculate", _) => Self::Calculate,
+            ("update", _) => Self::Update,
+            ("orient", orientation) => Self::Orient(orientation.parse().ok()?),
+            ("open", tab) => Self::Open(tab.parse().ok()?),
+            ("example", _) => Self::Example,
+            ("clear", _) => Self::Clear,
+            ("undo", _) => Self::Undo,
+            ("answer", query) => Self::Answer(Params::from_query(query)),
+            ("forget", _) => Self::ForgetAnswers,
+            ("swap", category) => Self::Swap(category.parse().ok()?),
+            ("add", _) => Self::AddCategory,
+            _ => return None,
+        })
+    }
+
+    pub fn calculates(&self) -> bool {
+        matches!(self, Self::Calculate | Self::Answer(_))
+    }
+}
+
+impl Form {
+    /// Returns whether the data or the options changed.
+    pub fn apply(&mut self, action: &Action) -> bool {
+        match *action {
+            Action::Calculate | Action::Update => return false,
+            Action::Orient(orientation) if orientation == self.orientation => return false,
+            Action::Open(tab) if tab == self.tab => return false,
+            Action::Orient(orientation) => (self.orientation, self.replaced) = (orientation, None),
+            Action::Open(tab) => self.tab = tab,
+            Action::Example => self.replace_sheet(examples::sheet(self.orientation)),
+            Action::Clear => self.replace_sheet(Sheet::default()),
+            Action::Undo => {
+                if let Some(sheet) = self.replaced.take() {
+                    *self.sheet_mut() = sheet;
+                }
+            }
+            Action::Answer(ref options) => self.answers_mut().overlay(options),
+            Action::ForgetAnswers => *self.answers_mut() = Params::default(),
+            Action::Swap(category) if category < self.categories.len().saturating_sub(1) => {
+                self.categories.swap(category, category + 1);
+                self.declare_categories();
+            }
+            Action::AddCategory if !self.new_category.trim().is_empty() => {
+                self.categories.push(std::mem::take(&mut self.new_category).trim().to_owned());
+                self.declare_categories();
+            }
+            Action::Swap(_) | Action::AddCategory => return false,
+        }
+        if !matches!(action, Action::Answer(_) | Action::Swap(_) | Action::AddCategory) {
+            self.categories.clear();
+        }
+        true
+    }
+
+    fn replace_sheet(&mut self, sheet: Sheet) {
+        let old = std::mem::replace(self.sheet_mut(), sheet);
+        if old != Sheet::default() && old != examples::sheet(self.orientation) {
+            self.replaced = Some(old);
+        }
+    }
+
+    fn declare_categories(&mut self) {
+        let declared =
+            Params::default().with_all("category", &self.categories).with("categories", self.categories.len());
+        self.answers_mut().overlay(&declared);
+    }
+}

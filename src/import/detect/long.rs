@@ -1,0 +1,174 @@
+//! Long data: one rating a row.
+
+use super::profile::Profile;
+use super::raters::alike_groups;
+use super::{Plan, Survey};
+use crate::dataset::Layout;
+use crate::import::layouts::number_cases;
+use crate::import::words::{heads_raters, names_aside, names_case, names_label, names_rater};
+use crate::params::Params;
+use crate::refusal::Refusal;
+
+/// A column lists the raters, or the cases repeat beside a single column of labels.
+pub fn looks_long(survey: &Survey) -> bool {
+    let columns: Vec<&Profile> = survey.profiles.iter().filter(|column| !column.is_empty()).collect();
+    let repeats = |column: &Profile| column.variety() <= 0.75;
+    let has_repeated_cases = columns.iter().any(|column| names_case(column.heading()) && repeats(column));
+    let wide_raters =
+        columns.iter().filter(|column| names_rater(column.heading()) && !heads_raters(column.heading())).count();
+    if let Some(rater) = named_rater_column(survey) {
+        let is_unlike_others =
+            !columns.iter().any(|other| other.field.index != rater.field.index && other.is_like(rater));
+        return wide_raters < 2
+            && repeats(rater)
+            && (has_repeated_cases || (is_unlike_others && !has_distinct_cases(survey)));
+    }
+    let ratings = columns.iter().filter(|column| !names_case(column.heading()) && !names_aside(column.heading()));
+    (has_repeated_cases && ratings.count() == 1) || (columns.len() == 3 && unnamed_roles(survey, &columns).is_some())
+}
+
+fn has_distinct_cases(survey: &Survey) -> bool {
+    let mut cases = survey.profiles.iter().filter(|column| names_case(column.heading())).peekable();
+    cases.peek().is_some()
+        && cases.all(|column| column.variety() > 0.9)
+        && survey.profiles.iter().all(|column| !names_label(column.heading()))
+}
+
+fn named_rater_column<'a>(survey: &'a Survey) -> Option<&'a Profile<'a>> {
+    let is_free = |index| !survey.items.contains(&index) && survey.label != Some(index);
+    let named = survey.profiles.iter().filter(|column| heads_raters(column.heading()) && is_free(column.field.index));
+    // Beside "annotator", a column called "model" names what was rated.
+    named.min_by_key(|column| column.heading().to_lowercase().contains("model"))
+}
+
+/// Of three unlike columns, the case and the rater are the two that together tell the rows apart.
+fn unnamed_roles(survey: &Survey, columns: &[&Profile]) -> Option<[usize; 3]> {
+    let rows = survey.frame.row_count();
+    let are_unlike = alike_groups(columns).len() > 1
+        || columns.iter().any(|column| column.distinct >= 3 * columns[2].distinct.max(3));
+    let tell_rows_apart = |&[item, rater, _]: &[&Profile; 3]| {
+        item.variety() <= 0.5
+            && item.distinct >= rater.distinct
+            && distinct_rows(survey, &[item.field.index, rater.field.index]) == rows
+    };
+    let orders = [[0, 1, 2], [1, 0, 2]].map(|order| order.map(|at| columns[at]));
+    let found = orders.into_iter().find(tell_rows_apart).filter(|_| are_unlike && rows >= 8)?;
+    (columns.iter().filter(|column| names_rater(column.heading())).count() < 2)
+        .then(|| found.map(|column| column.field.index))
+}
+
+pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
+    let columns: Vec<&Profile> = survey.profiles.iter().filter(|column| !column.is_empty()).collect();
+    let mut label = survey.label.or(survey.columns.first().copied());
+    // With the case and the label given, leaving out the rater means that raters are unnamed.
+    let is_rater_left_out = !survey.items.is_empty() && survey.label.is_some();
+    let rater = survey
+        .rater
+        .or_else(|| named_rater_column(survey).filter(|_| !is_rater_left_out).map(|column| column.field.index));
+    if rater.is_none()
+        && survey.items.is_empty()
+        && columns.len() == 3
+        && let Some([item, rater, last]) =
+            unnamed_roles(survey, &columns).filter(|roles| label.is_none_or(|label| label == roles[2]))
+    {
+        let roles = |item, rater| {
+            let names = survey.names(&[item, rater, last]);
+            let options = Params::default()
+                .with("layout", "long")
+                .with("item", names[0])
+                .with("rater", names[1])
+                .with("label", names[2]);
+            (format!("Cases in column {}, raters in column {}", names[0], names[1]), options)
+        };
+        let (likely, reverse) = (roles(item, rater), roles(rater, item));
+        return Err(Refusal::new(
+            "Each row seems to be one rating. Which column names the cases, and which the raters?",
+        )
+        .choice(likely.0, likely.1)
+        .choice(reverse.0, reverse.1)
+        .choice("No: each column is a rater", Params::default().with("layout", "raters")));
+    }
+
+    let mut free: Vec<&Profile> = columns;
+    free.retain(|column| {
+        ![rater, label].contains(&Some(column.field.index)) && !survey.items.contains(&column.field.index)
+    });
+    // A row number or a time stamp is different on every row, and so names no case.
+    free.retain(|column| !names_aside(column.heading()) || column.heading().eq_ignore_ascii_case("text"));
+    let items = if survey.items.is_empty() {
+        case_columns(survey, &free, rater, label.is_some())
+    } else {
+        survey.items.clone()
+    };
+    if items.is_empty() {
+        return Err(Refusal::new(
+            "With one rating a row, a column must name the case that was rated, and none seems to. Say which does.",
+        ));
+    }
+
+    if label.is_none() {
+        free.retain(|column| {
+            let is_free_text = !column.is_numeric() && column.distinct > 20 && column.variety() > 0.2;
+            !(items.contains(&column.field.index)
+                || names_case(column.heading())
+                || names_aside(column.heading())
+                || is_free_text
+                || column.is_times())
+        });
+        label = Some(label_column(survey, &free, &items, rater)?);
+    }
+    Ok(Plan { layout: Layout::Long, items, rater, values: label.into_iter().collect() })
+}
+
+/// The columns named as cases or, without any, the fewest that with the rater tell the rows apart.
+fn case_columns(survey: &Survey, free: &[&Profile], rater: Option<usize>, has_label: bool) -> Vec<usize> {
+    let mut repeating: Vec<&Profile> =
+        free.iter().copied().filter(|column| column.variety() < 1.0 && !column.is_times()).collect();
+    let named: Vec<usize> =
+        repeating.iter().filter(|column| names_case(column.heading())).map(|column| column.field.index).collect();
+    if !named.is_empty() {
+        return named;
+    }
+    let before = repeating.len();
+    repeating.retain(|column| !names_label(column.heading()));
+    if !has_label && repeating.len() == before {
+        repeating.pop();
+    }
+    repeating.sort_by_key(|column| std::cmp::Reverse(column.distinct));
+
+    let mut chosen: Vec<usize> = rater.into_iter().collect();
+    for column in repeating.iter().take(if rater.is_some() { 4 } else { 1 }) {
+        chosen.push(column.field.index);
+        if distinct_rows(survey, &chosen) * 20 >= survey.frame.row_count() * 19 {
+            break;
+        }
+    }
+    chosen.retain(|&column| Some(column) != rater);
+    chosen.sort_unstable();
+    chosen
+}
+
+fn label_column(survey: &Survey, free: &[&Profile], items: &[usize], rater: Option<usize>) -> Result<usize, Refusal> {
+    let named: Vec<&Profile> = free.iter().copied().filter(|column| names_label(column.heading())).collect();
+    match (free, &named[..]) {
+        ([], _) => Err(Refusal::new(
+            "With one rating a row, a column must hold the labels, and none seems to. Say which does.",
+        )),
+        ([only], _) => Ok(only.field.index),
+        (_, [only]) if !only.heading().contains(['_', ' ']) => Ok(only.field.index),
+        _ => {
+            let known = Params::default()
+                .with("layout", "long")
+                .with_all("item", survey.names(items))
+                .with_all("rater", survey.names(rater.as_slice()));
+            let question = Refusal::new("This table seems to hold several variables. Which should be analysed?");
+            Err(free.iter().take(100).fold(question, |question, column| {
+                question.choice(column.field.name, known.clone().with("label", column.field.name))
+            }))
+        }
+    }
+}
+
+fn distinct_rows(survey: &Survey, columns: &[usize]) -> usize {
+    number_cases(&survey.frame.select(columns)).1
+}

@@ -1,0 +1,105 @@
+//! What a column holds, judged from all its rows.
+
+use foldhash::HashMap;
+
+use crate::import::frame::Field;
+use crate::import::labels::{Key, Keys};
+use crate::import::words::is_time;
+
+/// A column with more distinct texts than this is judged by an even sample of them.
+const SAMPLED_TEXTS: usize = 2000;
+
+pub struct Profile<'a> {
+    pub field: Field<'a>,
+    /// How many distinct texts it has.
+    pub distinct: usize,
+    /// Each sampled label, and its number of rows.
+    pub labels: HashMap<Key, u32>,
+    /// The rows that the sampled labels fill.
+    rated: u32,
+    times: u32,
+}
+
+impl<'a> Profile<'a> {
+    pub fn new(field: Field<'a>, keys: &Keys) -> Self {
+        let distinct = field.codes().count();
+        let mut profile = Self { field, distinct, labels: HashMap::default(), rated: 0, times: 0 };
+        for (code, rows) in field.codes().step_by(distinct.div_ceil(SAMPLED_TEXTS).max(1)) {
+            let text = field.column.text(code);
+            if let Some(key) = keys.of_rating(text) {
+                *profile.labels.entry(key).or_default() += rows;
+                profile.rated += rows;
+                profile.times += if is_time(text) { rows } else { 0 };
+            }
+        }
+        profile
+    }
+
+    /// The column's heading; empty if it has none.
+    pub fn heading(&self) -> &'a str {
+        self.field.heading
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rated == 0
+    }
+
+    /// The share of its ratings whose label passes the test.
+    pub fn share(&self, test: impl Fn(&Key) -> bool) -> f64 {
+        let rows: u32 = self.labels.iter().filter(|(key, _)| test(key)).map(|(_, rows)| rows).sum();
+        f64::from(rows) / f64::from(self.rated.max(1))
+    }
+
+    /// Numbers, but for the odd slip.
+    pub fn is_numeric(&self) -> bool {
+        self.share(|key| key.number().is_some()) > 0.6
+    }
+
+    pub fn is_times(&self) -> bool {
+        self.times * 2 > self.rated
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = f64> + Clone {
+        self.labels.keys().filter_map(Key::number)
+    }
+
+    /// Its lowest and highest number.
+    pub fn span(&self) -> (f64, f64) {
+        self.numbers()
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), number| (low.min(number), high.max(number)))
+    }
+
+    /// The share of its filled rows that would be left if none repeated another.
+    pub fn variety(&self) -> f64 {
+        self.distinct as f64 / self.field.filled().max(1) as f64
+    }
+
+    /// The share of rows that it fills.
+    pub fn fullness(&self) -> f64 {
+        self.field.filled() as f64 / self.field.column.codes.len() as f64
+    }
+
+    pub fn number_at(&self, row: usize) -> Option<f64> {
+        Key::of(self.field.text(row)).number()
+    }
+
+    /// Whether two raters on one scale could have written these columns.
+    pub fn is_like(&self, other: &Self) -> bool {
+        if self.is_numeric() && other.is_numeric() {
+            let within = |ours: &Self, (low, high): (f64, f64)| {
+                let slack = (high - low) / 2.0;
+                ours.share(|key| key.number().is_some_and(|number| (low - slack..=high + slack).contains(&number)))
+            };
+            let shares = [within(self, other.span()), within(other, self.span())];
+            let is_constant = self.labels.len().min(other.labels.len()) == 1;
+            return if is_constant { shares[0].max(shares[1]) > 0.5 } else { shares[0].min(shares[1]) > 0.5 };
+        }
+        let shared = |ours: &Self, theirs: &Self| ours.share(|key| theirs.labels.contains_key(key));
+        shared(self, other).max(shared(other, self)) >= 0.3
+    }
+}
+
+/// Up to 500 rows, spread evenly over a table of `rows` rows.
+pub fn sampled_rows(rows: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+    (0..rows).step_by(rows.div_ceil(500).max(1) | 1)
+}

@@ -1,0 +1,101 @@
+//! Text whose cells are separated by tabs, semicolons, commas or bars.
+
+use std::cmp::Reverse;
+
+use csv::{ByteRecord, Reader, ReaderBuilder};
+
+use crate::import::table::{Area, MAX_COLUMNS, Table, TableBuilder};
+use crate::refusal::Refusal;
+use crate::text::grouped;
+
+/// In order of preference: a comma inside a cell is likelier than a tab or a semicolon is.
+const SEPARATORS: [u8; 4] = *b"\t;,|";
+
+pub fn read(text: &str, area: Option<Area>) -> Result<Table, Refusal> {
+    let (text, separator) = match declared_separator(text) {
+        Some((separator, rest)) => (rest.as_bytes(), separator),
+        None => (text.as_bytes(), likeliest_separator(text.as_bytes())),
+    };
+    check_line_lengths(text, separator)?;
+
+    let mut builder = TableBuilder::within(area);
+    let (mut reader, mut record) = (reader(text, separator), ByteRecord::new());
+    let (mut row, mut start) = (0, 0);
+    // A flexible reader of bytes in memory cannot fail.
+    while reader.read_byte_record(&mut record).unwrap_or(false) {
+        row += blank_lines_at(text, start);
+        start = reader.position().byte() as usize;
+        if start == text.len() && has_unclosed_quote(&record, text) {
+            return Err(Refusal::new(format!(
+                "Row {} opens a quotation mark that is never closed, so the rows below it cannot be read.",
+                row + 1
+            )));
+        }
+        for (column, cell) in (0..).zip(&record) {
+            builder.put(row, column, cell)?;
+        }
+        builder.end_line(row, record.len() as u32);
+        row += 1;
+    }
+    Ok(Table { separator: Some(separator), ..builder.finish() })
+}
+
+fn reader(text: &[u8], separator: u8) -> Reader<&[u8]> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
+}
+
+/// Excel's `sep=;` line, which a spreadsheet does not count as a row.
+fn declared_separator(text: &str) -> Option<(u8, &str)> {
+    let (line, rest) = text.split_once(['\r', '\n'])?;
+    match line.trim_matches('"').as_bytes() {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => {
+            Some((*separator, if text[line.len()..].starts_with("\r\n") { &rest[1..] } else { rest }))
+        }
+        _ => None,
+    }
+}
+
+/// The separator that splits the most lines, and then that gives most of them one width.
+fn likeliest_separator(text: &[u8]) -> u8 {
+    let sample = &text[..text.len().min(64 << 10)];
+    let evidence = |&separator: &u8| {
+        let records = reader(sample, separator).into_byte_records().take(200).flatten();
+        let mut widths: Vec<usize> = records.map(|record| record.len()).collect();
+        let unsplit = widths.iter().filter(|&&width| width == 1).count();
+        widths.retain(|&width| width > 1);
+        widths.sort_unstable();
+        let commonest = widths.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
+        // A title or two may hold a comma by chance, so a small lead does not count.
+        let total = (unsplit + widths.len()).max(1);
+        (widths.is_empty(), (unsplit * 4 + total / 2) / total, Reverse((commonest * 4 + total / 2) / total))
+    };
+    SEPARATORS.into_iter().min_by_key(evidence).unwrap_or(b',')
+}
+
+/// The reader keeps eight bytes for each cell of a line, so one endless line is refused first.
+fn check_line_lengths(text: &[u8], separator: u8) -> Result<(), Refusal> {
+    const STRETCH: usize = 1 << 20;
+    let is_endless = |stretch: &[u8]| {
+        !stretch.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+            && stretch.iter().filter(|&&byte| byte == separator).count() > 4 * MAX_COLUMNS
+    };
+    if text.chunks(STRETCH).any(is_endless) {
+        return Err(Refusal::too_large(format!(
+            "A line has more than {} cells. Check what separates the lines of this file.",
+            grouped(MAX_COLUMNS as u64)
+        )));
+    }
+    Ok(())
+}
+
+/// The reader skips empty lines in silence, and stops between the two bytes of a CRLF.
+fn blank_lines_at(text: &[u8], start: usize) -> u32 {
+    let ends_line = |&at: &usize| text[at] == b'\r' || at == 0 || text[at - 1] != b'\r';
+    (start..text.len()).take_while(|&at| matches!(text[at], b'\r' | b'\n')).filter(ends_line).count() as u32
+}
+
+/// The reader lets an unclosed quotation mark swallow the rest of the text.
+fn has_unclosed_quote(last: &ByteRecord, text: &[u8]) -> bool {
+    let spans_lines = |cell: &[u8]| cell.trim_ascii().iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+    last.iter().next_back().is_some_and(spans_lines) && !text.trim_ascii_end().ends_with(b"\"")
+}

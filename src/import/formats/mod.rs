@@ -1,0 +1,63 @@
+//! Tells a file's format from its bytes, and reads it into a table.
+
+mod delimited;
+mod workbook;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+use super::options::Reading;
+use super::table::Table;
+use crate::MAX_INPUT_BYTES;
+use crate::refusal::Refusal;
+
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+
+pub fn read(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
+    let table = if bytes.len() > MAX_INPUT_BYTES {
+        Err(input_too_large())
+    } else if bytes.starts_with(ZIP_SIGNATURE) {
+        workbook::read_zipped(bytes, reading)
+    } else if bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
+        workbook::read_compound(bytes, reading)
+    } else {
+        read_text(bytes, reading)
+    }?;
+    match (&reading.range, table.rows.is_empty()) {
+        (Some(range), true) => Err(Refusal::new(format!("The cells {range} are empty."))),
+        (None, true) => Err(Refusal::new("The file is empty. Choose one with ratings in it.")),
+        (_, false) => Ok(table),
+    }
+}
+
+pub fn input_too_large() -> Refusal {
+    Refusal::too_large(format!(
+        "The data are larger than the limit of {} MiB. Drop the columns of text that are not ratings, and try again.",
+        MAX_INPUT_BYTES >> 20
+    ))
+}
+
+fn wrong_type() -> Refusal {
+    Refusal::new("This is not a kind of file that Concord reads. Save the table as .xlsx, .xls or .csv, or paste it.")
+}
+
+fn read_text(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
+    // The detector is slow on text that is not ASCII, and this much of it is plenty.
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (64 << 10))];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+
+    let start = text[..text.floor_char_boundary(4096)].trim_start().to_lowercase();
+    let is_binary = start.chars().any(|c| c < '\t' || ('\x0e'..'\x1a').contains(&c));
+    if is_binary || start.starts_with("%pdf") || start.starts_with("{\\rtf") {
+        return Err(wrong_type());
+    }
+    if ["<!doctype", "<html", "<table", "<?xml"].iter().any(|tag| start.starts_with(tag)) {
+        return Err(Refusal::new(
+            "This file is a web page or XML, whatever its name says. Open it in a spreadsheet and save it as .xlsx or .csv.",
+        ));
+    }
+    delimited::read(&text, reading.range.clone())
+}

@@ -1,0 +1,168 @@
+//! Excel workbooks, and the choice of a sheet.
+
+use std::fmt::Write;
+use std::io::Cursor;
+
+use calamine::{
+    Data, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx, XlsxError,
+};
+use zip::ZipArchive;
+
+use super::wrong_type;
+use crate::import::options::Reading;
+use crate::import::table::{MAX_FILLED_CELLS, Table, TableBuilder, too_many_cells};
+use crate::params::Params;
+use crate::refusal::Refusal;
+use crate::text::{listed, quoted};
+
+const MAX_INFLATED_BYTES: u64 = 512 << 20;
+
+pub fn read_zipped(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    if archive.index_for_name("xl/workbook.xml").is_none() {
+        return Err(wrong_type());
+    }
+    // zip stops reading an entry at its declared size, so that size can be trusted.
+    let sizes = (0..archive.len()).map(|entry| archive.by_index_raw(entry).map_or(0, |entry| entry.size()));
+    if sizes.fold(0, u64::saturating_add) > MAX_INFLATED_BYTES {
+        return Err(Refusal::too_large(format!(
+            "The workbook unpacks to more than the limit of {} MiB. Save the sheet of ratings by itself, as .csv.",
+            MAX_INFLATED_BYTES >> 20
+        )));
+    }
+
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    let sheets = workbook.sheets_metadata().to_vec();
+    choose_sheet(&sheets, reading, |name, cells| {
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
+        while let Some(cell) = reader.next_cell().map_err(|_| damaged())? {
+            cells.put(cell.get_position(), cell.get_value())?;
+        }
+        Ok(())
+    })
+}
+
+/// Reads an .xls file. An encrypted .xlsx comes in the same kind of container.
+pub fn read_compound(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
+    let mut options = XlsOptions::default();
+    options.max_cells = MAX_FILLED_CELLS;
+    let mut workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
+        XlsError::Password => protected(),
+        XlsError::CellLimitExceeded { .. } => too_many_cells(),
+        _ if matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password)) => protected(),
+        _ => Refusal::new("This file is damaged, or is not an Excel workbook. Save the table again as .xlsx or .csv."),
+    })?;
+    let sheets = workbook.sheets_metadata().to_vec();
+    choose_sheet(&sheets, reading, |name, cells| {
+        let range = workbook.worksheet_range(name).map_err(|_| damaged())?;
+        let (top, left) = range.start().unwrap_or_default();
+        range
+            .used_cells()
+            .try_for_each(|(row, column, value)| cells.put((top + row as u32, left + column as u32), &borrowed(value)))
+    })
+}
+
+fn damaged() -> Refusal {
+    Refusal::new("The workbook is damaged or incomplete. Open it in a spreadsheet and save it again.")
+}
+
+fn protected() -> Refusal {
+    Refusal::new("The workbook is protected by a password. Save a copy without one, or paste the table.")
+}
+
+/// The sheet that was asked for, or else the only visible one that holds a table.
+fn choose_sheet(
+    sheets: &[Sheet],
+    reading: &Reading,
+    mut read_cells: impl FnMut(&str, &mut Cells) -> Result<(), Refusal>,
+) -> Result<Table, Refusal> {
+    let mut read = |sheet: &Sheet| -> Result<Table, Refusal> {
+        let mut cells = Cells { builder: TableBuilder::within(reading.range.clone()), text: String::new() };
+        read_cells(&sheet.name, &mut cells)?;
+        Ok(Table { sheet: Some(sheet.name.clone()), ..cells.builder.finish() })
+    };
+    let worksheets: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
+    if let Some(wanted) = &reading.sheet {
+        let exact = worksheets.iter().find(|sheet| sheet.name == *wanted);
+        return match exact
+            .or_else(|| worksheets.iter().find(|sheet| sheet.name.trim().eq_ignore_ascii_case(wanted.trim())))
+        {
+            Some(sheet) => read(sheet),
+            None => {
+                let names = listed(worksheets.iter().map(|sheet| quoted(&sheet.name)));
+                Err(Refusal::new(format!("There is no sheet called {}. The workbook has {names}.", quoted(wanted))))
+            }
+        };
+    }
+
+    let (mut best, mut with_tables) = (Table::default(), Vec::new());
+    for sheet in worksheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
+        let table = read(sheet)?;
+        let holds_table =
+            (0..table.rows.len()).filter(|&row| table.filled_cells(row).nth(1).is_some()).nth(1).is_some();
+        if holds_table {
+            with_tables.push(&sheet.name);
+        }
+        if holds_table || best.rows.is_empty() {
+            best = table;
+        }
+    }
+    if with_tables.len() > 1 {
+        let question = Refusal::new("Several sheets hold a table. Which has the ratings?");
+        return Err(with_tables
+            .into_iter()
+            .fold(question, |question, name| question.choice(name, Params::default().with("sheet", name))));
+    }
+    Ok(best)
+}
+
+/// Writes each cell's value as a spreadsheet would show it.
+struct Cells {
+    builder: TableBuilder,
+    text: String,
+}
+
+impl Cells {
+    fn put(&mut self, (row, column): (u32, u32), value: &DataRef) -> Result<(), Refusal> {
+        let text = &mut self.text;
+        text.clear();
+        // Writing to a String cannot fail.
+        let _ = match value {
+            DataRef::Empty => return Ok(()),
+            DataRef::SharedString(shared) => return self.builder.put(row, column, shared.as_bytes()),
+            DataRef::String(own) | DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => text.write_str(own),
+            DataRef::Int(number) => write!(text, "{number}"),
+            DataRef::Float(number) => write!(text, "{}", as_shown(*number)),
+            DataRef::Bool(truth) => text.write_str(if *truth { "TRUE" } else { "FALSE" }),
+            DataRef::DateTime(moment) => text.write_str(&iso_date(moment)),
+            DataRef::Error(error) => write!(text, "{error}"),
+        };
+        self.builder.put(row, column, text.as_bytes())
+    }
+}
+
+/// A spreadsheet shows 15 digits, so to its user 0.1 + 0.2 is the same label as 0.3.
+fn as_shown(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
+}
+
+fn iso_date(moment: &ExcelDateTime) -> String {
+    match moment.to_ymd_hms_milli() {
+        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
+        (year, month, day, hour, minute, second, _) => {
+            format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+        }
+    }
+}
+
+fn borrowed(value: &Data) -> DataRef<'_> {
+    match value {
+        Data::Empty => DataRef::Empty,
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => DataRef::SharedString(text),
+        Data::Int(number) => DataRef::Int(*number),
+        Data::Float(number) => DataRef::Float(*number),
+        Data::Bool(truth) => DataRef::Bool(*truth),
+        Data::DateTime(moment) => DataRef::DateTime(*moment),
+        Data::Error(error) => DataRef::Error(error.clone()),
+    }
+}

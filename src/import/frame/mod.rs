@@ -1,0 +1,232 @@
+//! The table proper: named columns over rows of data, without titles, totals or notes.
+
+mod evidence;
+mod footer;
+mod header;
+
+use self::evidence::Evidence;
+use super::labels::{Keys, folded, tidied};
+use super::options::Reading;
+use super::table::{Column, EMPTY, Table, cell_name};
+use crate::note::Note;
+use crate::params::Params;
+use crate::refusal::{Problem, Refusal};
+use crate::text::{listed, quoted};
+
+pub struct Frame {
+    /// Only its rows of data.
+    pub table: Table,
+    pub header: Option<Header>,
+    /// One for each column, all different. A column without a heading is named by its number.
+    names: Vec<String>,
+    headings: Vec<String>,
+    /// For each column, how many rows have each code.
+    counts: Vec<Vec<u32>>,
+    /// The first row, when it could be either headings or data.
+    doubtful_row: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    /// Its row in the source, counted from 1.
+    pub row: u32,
+    /// How many cells its line had.
+    pub width: u32,
+}
+
+/// One column of a frame.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub index: usize,
+    pub name: &'a str,
+    /// Empty if it has none. Unlike a name, it may repeat.
+    pub heading: &'a str,
+    pub column: &'a Column,
+    counts: &'a [u32],
+}
+
+impl Frame {
+    pub fn find(mut table: Table, reading: &Reading, notes: &mut Vec<Note>) -> Result<Self, Refusal> {
+        let keys = Keys::new(reading);
+        let mut skipped = Vec::new();
+        if reading.transpose == Some(true) {
+            let evidence = Evidence::new(&table, &keys);
+            let titles = header::title_count(&evidence);
+            let outside: Vec<usize> = (0..titles).chain(footer::start(&evidence, titles)..table.rows.len()).collect();
+            skipped.extend(outside.iter().map(|&row| table.rows[row].position + 1));
+            table.remove_rows(&outside);
+            table = table.transposed()?;
+        }
+
+        let evidence = Evidence::new(&table, &keys);
+        let top = header::find(&evidence, reading);
+        let footer = footer::start(&evidence, top.body_start);
+        let is_repeated_header =
+            |&row: &usize| top.row.is_some_and(|header| top.is_distinctive && table.are_rows_equal(header, row));
+        let outside: Vec<usize> = (0..top.body_start)
+            .chain((top.body_start..footer).filter(is_repeated_header))
+            .chain(footer..table.rows.len())
+            .collect();
+        let header = top.row.map(|row| Header {
+            row: table.rows[row].position + 1,
+            width: table.rows[row].width + u32::from(top.is_shifted && table.rows[row].width < u32::MAX),
+        });
+        let doubtful_row =
+            top.is_doubtful.then(|| listed(table.filled_cells(top.body_start).map(|(_, text)| quoted(text))));
+        if !table.is_transposed {
+            skipped
+                .extend(outside.iter().filter(|&&row| Some(row) != top.row).map(|&row| table.rows[row].position + 1));
+        }
+        if !skipped.is_empty() {
+            let rows = if skipped.len() == 1 { "row" } else { "rows" };
+            notes.push(Note::new(
+                "skipped_rows",
+                format!("Skipped {rows} {}: titles, headings, totals or notes.", listed(skipped)),
+            ));
+        }
+
+        table.remove_rows(&outside);
+        if table.rows.is_empty() {
+            return Err(Refusal::new("The table has headings, but no rows of data under them."));
+        }
+        let mut headings = top.headings;
+        let is_used: Vec<bool> = (table.columns.iter().zip(&headings))
+            .map(|(column, heading)| !heading.is_empty() || column.codes.iter().any(|&code| code != EMPTY))
+            .collect();
+        let mut keep = is_used.iter().chain(&is_used).copied();
+        table.columns.retain(|_| keep.next() == Some(true));
+        headings.retain(|_| keep.next() == Some(true));
+        let first_position =
+            reading.range.as_ref().filter(|_| !table.is_transposed).map_or(0, |range| *range.columns.start());
+        Ok(Self { header, doubtful_row, ..Self::new(table, &headings, first_position) })
+    }
+
+    pub fn with_names(table: Table, names: Vec<String>) -> Self {
+        Self::new(table, &names, 0)
+    }
+
+    fn new(table: Table, headings: &[String], first_position: u32) -> Self {
+        let mut taken = foldhash::HashSet::default();
+        let name = |(column, heading): (&Column, &String)| {
+            let number = column.position - first_position + 1;
+            if heading.is_empty() && headings.contains(&number.to_string()) {
+                return format!("column {number}");
+            }
+            let name = if heading.is_empty() { number.to_string() } else { tidied(heading) };
+            if taken.insert(name.clone()) { name } else { format!("{name} (column {number})") }
+        };
+        Self {
+            names: table.columns.iter().zip(headings).map(name).collect(),
+            headings: headings.iter().map(|heading| tidied(heading)).collect(),
+            counts: table.columns.iter().map(Column::counts).collect(),
+            table,
+            header: None,
+            doubtful_row: None,
+        }
+    }
+
+    pub fn check_header(&self) -> Result<(), Refusal> {
+        let Some(cells) = &self.doubtful_row else { return Ok(()) };
+        Err(Refusal::new(format!("The first row holds {cells}. Are these column headers, or data?"))
+            .choice("Column headers", Params::default().with("header", true))
+            .choice("Data", Params::default().with("header", false)))
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.table.rows.len()
+    }
+
+    /// A row's number in the source, counted from 1.
+    pub fn row_number(&self, row: usize) -> u32 {
+        self.table.rows[row].position + 1
+    }
+
+    pub fn field(&self, index: usize) -> Field<'_> {
+        Field {
+            index,
+            name: &self.names[index],
+            heading: &self.headings[index],
+            column: &self.table.columns[index],
+            counts: &self.counts[index],
+        }
+    }
+
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = Field<'_>> + Clone {
+        (0..self.names.len()).map(|index| self.field(index))
+    }
+
+    pub fn select(&self, indexes: &[usize]) -> Vec<Field<'_>> {
+        indexes.iter().map(|&index| self.field(index)).collect()
+    }
+
+    /// The column with this name, in any letter case if none has it exactly.
+    pub fn index_of(&self, name: &str) -> Result<usize, Refusal> {
+        let exact = self.names.iter().position(|other| other == name);
+        exact.or_else(|| self.names.iter().position(|other| folded(other) == folded(name))).ok_or_else(|| {
+            let names = listed(self.names.iter().map(|name| quoted(name)));
+            Refusal::new(format!("There is no column called {}. The table has {names}.", quoted(name)))
+        })
+    }
+
+    /// Whether a stray quotation mark made one cell of several lines of the file.
+    pub fn is_run_on(&self, text: &str) -> bool {
+        self.table
+            .separator
+            .is_some_and(|separator| text.contains(['\n', '\r']) && text.contains(char::from(separator)))
+    }
+
+    /// `Row 4, column “yes”: {fault}`.
+    pub fn cell_problem(&self, row: usize, column: usize, fault: &str) -> Problem {
+        let field = self.field(column);
+        let name = if field.has_heading() { quoted(field.name) } else { field.name.to_owned() };
+        let across = if self.table.is_transposed { "row" } else { "column" };
+        self.problem(row, column, |row| format!("{row}, {across} {name}: {fault}"))
+    }
+
+    /// `Row 4 {fault}`, pointing at the row's cell in `column`.
+    pub fn row_problem(&self, row: usize, column: usize, fault: &str) -> Problem {
+        self.problem(row, column, |row| format!("{row} {fault}"))
+    }
+
+    fn problem(&self, row: usize, column: usize, message: impl FnOnce(String) -> String) -> Problem {
+        let (source_row, source_column) = self.table.source_of(row, column);
+        let along = if self.table.is_transposed { "Column" } else { "Row" };
+        let mut message = message(format!("{along} {}", self.row_number(row)));
+        let mut cell = cell_name(source_row, source_column);
+        if let Some(sheet) = &self.table.sheet {
+            cell = format!("{sheet}!{cell}");
+            message = format!("{message} ({cell})");
+        }
+        Problem { row: source_row + 1, column: source_column + 1, cell, message }
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn has_heading(self) -> bool {
+        !self.heading.is_empty()
+    }
+
+    pub fn text(self, row: usize) -> &'a str {
+        self.column.text(self.column.codes[row])
+    }
+
+    /// Each distinct text in the column, with its code and its number of rows.
+    pub fn texts(self) -> impl Iterator<Item = (u32, &'a str, u32)> + Clone {
+        self.codes().map(move |(code, rows)| (code, self.column.text(code), rows))
+    }
+
+    /// Each code in use but that of the empty cell, with its number of rows.
+    pub fn codes(self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        (0..).zip(self.counts.iter().copied()).skip(1).filter(|&(_, rows)| rows > 0)
+    }
+
+    /// How many rows hold exactly `text`.
+    pub fn uses(self, text: &str) -> u32 {
+        self.column.code_of(text).map_or(0, |code| self.counts[code as usize])
+    }
+
+    /// How many rows hold anything.
+    pub fn filled(self) -> usize {
+        self.column.codes.len() - self.counts[EMPTY as usize] as usize
+    }
+}

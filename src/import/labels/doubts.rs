@@ -1,0 +1,87 @@
+//! Questions about labels that could be read in two ways.
+
+use super::{Key, Label, Labels, tidied};
+use crate::agreement::CONTINUOUS_ABOVE;
+use crate::import::frame::Field;
+use crate::import::number::may_be_thousands;
+use crate::params::Params;
+use crate::refusal::Refusal;
+use crate::text::quoted;
+
+pub fn ask(labels: &Labels, fields: &[Field]) -> Result<(), Refusal> {
+    if !labels.reading.categories.is_empty() {
+        return Ok(());
+    }
+    ask_about_thousands(labels)?;
+    ask_about_spellings(labels, fields)
+}
+
+/// `1,234` is in doubt unless another number shows that the comma marks decimals.
+fn ask_about_thousands(labels: &Labels) -> Result<(), Refusal> {
+    let numbers = labels.found.iter().filter(|(key, _)| key.number().is_some());
+    let mut with_commas =
+        numbers.flat_map(|(_, label)| &label.spellings).map(|(text, _)| *text).filter(|text| text.contains(','));
+    match with_commas.next() {
+        Some(first)
+            if labels.reading.decimal.is_none()
+                && with_commas.chain([first]).all(|text| may_be_thousands(text, ',')) =>
+        {
+            let decimal = |mark| Params::default().with("decimal", mark);
+            Err(Refusal::new(format!(
+                "Is the comma in {} a decimal mark, or does it separate thousands?",
+                quoted(first)
+            ))
+            .choice(format!("It means {}", first.replace(',', ".")), decimal("comma"))
+            .choice(format!("It means {}", first.replace(',', "")), decimal("point")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn ask_about_spellings(labels: &Labels, fields: &[Field]) -> Result<(), Refusal> {
+    if labels.reading.spellings.is_some() {
+        return Ok(());
+    }
+    let is_short_scale = labels.found.len() <= CONTINUOUS_ABOVE;
+    let twins = labels.found.iter().find_map(|(key, label)| match key {
+        Key::Number(_) if is_short_scale => outline_numbers(label, fields),
+        Key::Number(_) => None,
+        Key::Text(_) => letter_cases(label, fields),
+    });
+    let Some([first, second]) = twins else { return Ok(()) };
+    let spellings = |choice| Params::default().with("spellings", choice);
+    Err(Refusal::new(format!(
+        "The raters use both {} and {}. Are these one category or two?",
+        quoted(first),
+        quoted(second)
+    ))
+    .choice("One category", spellings("merge"))
+    .choice("Two categories", spellings("keep")))
+}
+
+/// `1.1` and `1.10` in one column may be the first and the tenth code under a heading.
+fn outline_numbers<'a>(label: &Label<'a>, fields: &[Field]) -> Option<[&'a str; 2]> {
+    pairs(label).find(|&[short, long]| {
+        short.contains('.')
+            && !short.ends_with('0')
+            && long.strip_suffix('0') == Some(short)
+            && fields.iter().any(|field| field.uses(short) > 0 && field.uses(long) > 0)
+    })
+}
+
+/// `a` and `A` may be two codes if every rater often uses both.
+fn letter_cases<'a>(label: &Label<'a>, fields: &[Field]) -> Option<[&'a str; 2]> {
+    pairs(label).find(|&[first, second]| {
+        let are_both_common = |field: &Field| {
+            let uses = [field.uses(first), field.uses(second)];
+            uses.iter().all(|&own| own >= 2 && own * 4 >= uses[0] + uses[1])
+        };
+        tidied(first) != tidied(second) && fields.iter().all(are_both_common)
+    })
+}
+
+fn pairs<'a>(label: &Label<'a>) -> impl Iterator<Item = [&'a str; 2]> {
+    let spellings = || label.spellings.iter().map(|(spelling, _)| *spelling);
+    spellings()
+        .flat_map(move |first| spellings().filter(move |&second| second != first).map(move |second| [first, second]))
+}

@@ -1,0 +1,108 @@
+//! When two spellings are one label, and which spellings mean "no rating".
+
+use caseless::Caseless;
+use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::import::number;
+use crate::import::options::{Decimal, Reading, Spellings};
+
+const SPREADSHEET_ERRORS: [&str; 11] =
+    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#DATA!", "#NV"];
+
+/// What is left of a label when spaces, invisible characters, letter case and Unicode form are set aside.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// The bits of its value.
+    Number(u64),
+    Text(String),
+}
+
+impl Key {
+    pub fn of(text: &str) -> Self {
+        Self::with_decimal(text, None)
+    }
+
+    fn with_decimal(text: &str, decimal: Option<Decimal>) -> Self {
+        let as_number = |text: &str| number::parse(text, decimal).map(|value| Self::Number(value.to_bits()));
+        as_number(text).unwrap_or_else(|| {
+            let folded = folded(text);
+            as_number(&folded).unwrap_or(Self::Text(folded))
+        })
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(bits) => Some(f64::from_bits(*bits)),
+            Self::Text(_) => None,
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.is_empty())
+    }
+}
+
+/// The text without invisible characters, and with single plain spaces.
+pub fn tidied(text: &str) -> String {
+    let is_invisible = |c: &char| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}');
+    let visible: String = text.chars().filter(|c| !is_invisible(c)).nfc().collect();
+    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn folded(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_ascii_lowercase();
+    }
+    tidied(text).chars().nfkd().default_case_fold().nfkc().map(|c| if c == '’' { '\'' } else { c }).collect()
+}
+
+/// Gives each text its key, under one set of reading options.
+#[derive(Clone, Debug)]
+pub struct Keys {
+    decimal: Option<Decimal>,
+    keeps_spellings: bool,
+    missing: Vec<Key>,
+    declared: HashSet<Key>,
+}
+
+impl Keys {
+    pub fn new(reading: &Reading) -> Self {
+        let mut keys = Self {
+            decimal: reading.decimal,
+            keeps_spellings: false,
+            missing: Vec::new(),
+            declared: HashSet::default(),
+        };
+        keys.declared = reading.categories.iter().map(|label| keys.of(label)).collect();
+        keys.missing = reading
+            .missing
+            .iter()
+            .map(String::as_str)
+            .chain(SPREADSHEET_ERRORS)
+            .map(|marker| keys.of(marker))
+            .collect();
+        keys.missing.retain(|marker| !keys.declared.contains(marker));
+        // Declaring both `a` and `A` says as much as the option does.
+        let has_twins = keys.declared.len() < reading.categories.len();
+        keys.keeps_spellings = reading.spellings.map_or(has_twins, |spellings| spellings == Spellings::Keep);
+        keys
+    }
+
+    pub fn of(&self, text: &str) -> Key {
+        if self.keeps_spellings { Key::Text(tidied(text)) } else { Key::with_decimal(text, self.decimal) }
+    }
+
+    pub fn is_declared(&self, key: &Key) -> bool {
+        self.declared.contains(key)
+    }
+
+    /// `None` for a missing rating.
+    pub fn of_rating(&self, text: &str) -> Option<Key> {
+        let key = Key::with_decimal(text, self.decimal);
+        if key.is_blank() || self.missing.contains(&key) {
+            return None;
+        }
+        Some(if self.keeps_spellings { self.of(text) } else { key })
+    }
+}

@@ -1,0 +1,204 @@
+//! From the texts in cells to categories in order.
+
+mod doubts;
+mod key;
+mod scales;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+pub use key::{Key, Keys, folded, tidied};
+pub use scales::known_steps;
+
+use super::frame::{Field, Frame};
+use super::number;
+use super::options::Reading;
+use crate::agreement::Categories;
+use crate::dataset::Order;
+use crate::note::Note;
+use crate::refusal::{Problems, Refusal};
+use crate::text::{count, listed, quoted};
+
+/// The categories, and where their order comes from.
+pub struct Scale {
+    pub categories: Categories,
+    pub order: Order,
+}
+
+/// The scale of some columns of ratings, and for each column the category of each code.
+pub struct Coding {
+    pub scale: Scale,
+    /// `None` is a missing rating.
+    pub categories_by_code: Vec<Vec<Option<u32>>>,
+}
+
+/// Gathers labels as they are met, and then puts them in order.
+pub struct Labels<'a> {
+    reading: &'a Reading,
+    keys: Keys,
+    /// The declared labels first, then the others in order of first appearance.
+    found: IndexMap<Key, Label<'a>, RandomState>,
+}
+
+#[derive(Default)]
+struct Label<'a> {
+    /// Each spelling and how often it is used.
+    spellings: Vec<(&'a str, u64)>,
+}
+
+/// A label that is not among the declared categories.
+pub struct Undeclared;
+
+impl<'a> Labels<'a> {
+    pub fn new(reading: &'a Reading) -> Result<Self, Refusal> {
+        let mut labels = Self { reading, keys: Keys::new(reading), found: IndexMap::default() };
+        for label in &reading.categories {
+            let earlier = labels.found.insert(labels.keys.of(label), Label { spellings: vec![(label, 0)] });
+            if earlier.is_some() {
+                return Err(Refusal::new(format!("The category {} is listed twice.", quoted(label))));
+            }
+        }
+        Ok(labels)
+    }
+
+    /// Notes `uses` uses of a label, and returns its provisional number.
+    fn meet(&mut self, key: Key, text: &'a str, uses: u64) -> Result<usize, Undeclared> {
+        if !self.reading.categories.is_empty() && !self.found.contains_key(&key) {
+            return Err(Undeclared);
+        }
+        let entry = self.found.entry(key);
+        let number = entry.index();
+        let spellings = &mut entry.or_default().spellings;
+        // Spellings past a handful change nothing, and would make this search slow.
+        match spellings.iter().position(|(spelling, _)| *spelling == text) {
+            Some(known) => spellings[known].1 += uses,
+            None if spellings.len() < 8 => spellings.push((text, uses)),
+            None => {}
+        }
+        Ok(number)
+    }
+
+    /// Meets the heading of a row or column of counts. `None` when it counts missing ratings.
+    pub fn meet_heading(&mut self, text: &'a str) -> Result<Option<usize>, Undeclared> {
+        self.keys.of_rating(text).map(|key| self.meet(key, text, 1)).transpose()
+    }
+
+    pub fn undeclared_message(&self, text: &str) -> String {
+        format!(
+            "{} is not one of the categories, which are {}.",
+            quoted(text),
+            listed(self.reading.categories.iter().map(|label| quoted(label)))
+        )
+    }
+
+    /// The scale, and each provisional number's place on it. `unless_known` is the order of
+    /// words that are on no well-known scale.
+    pub fn finish(self, unless_known: Order) -> Result<(Scale, Vec<u32>), Refusal> {
+        let is_declared = !self.reading.categories.is_empty();
+        let labels: Vec<String> = self.found.values().map(|label| label.shown(is_declared)).collect();
+        let values: Option<Vec<f64>> = self.found.keys().map(Key::number).collect();
+
+        let mut sorted: Vec<usize> = (0..labels.len()).collect();
+        let order = match (&values, known_steps(&labels)) {
+            _ if is_declared => Order::Declared,
+            (Some(values), _) => {
+                sorted.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+                Order::Numeric
+            }
+            (None, Some(steps)) if unless_known == Order::Columns && steps.is_sorted_by(|a, b| a > b) => {
+                Order::KnownScale
+            }
+            (None, Some(steps)) => {
+                sorted.sort_unstable_by_key(|&label| steps[label]);
+                Order::KnownScale
+            }
+            (None, None) => unless_known,
+        };
+        let mut places = vec![0; sorted.len()];
+        (0..).zip(&sorted).for_each(|(place, &label)| places[label] = place);
+
+        let k = self.reading.category_count.unwrap_or(labels.len());
+        let unnamed = k.checked_sub(labels.len()).ok_or_else(|| {
+            let (found, named) =
+                (count(labels.len() as u64, "label"), listed(labels.iter().map(|label| quoted(label))));
+            Refusal::new(format!(
+                "The data have {found} ({named}), but the number of categories is {k}. Mend the labels or the number."
+            ))
+        })?;
+        let categories = Categories {
+            labels: sorted.iter().map(|&label| labels[label].clone()).collect(),
+            values: values.map(|values| sorted.iter().map(|&label| values[label]).collect()),
+            unnamed,
+        };
+        Ok((Scale { categories, order }, places))
+    }
+
+    fn merges(&self) -> Option<Note> {
+        let is_declared = !self.reading.categories.is_empty();
+        let merged = self.found.values().filter(|label| label.spellings.len() > 1).map(|label| {
+            let spellings: Vec<String> = label.spellings.iter().map(|(spelling, _)| quoted(spelling)).collect();
+            format!("{} as {}", spellings.join(" = "), quoted(&label.shown(is_declared)))
+        });
+        let merged = listed(merged);
+        (!merged.is_empty())
+            .then(|| Note::new("merged_labels", format!("Spellings of one label were read together: {merged}.")))
+    }
+}
+
+impl Label<'_> {
+    /// The declared spelling, or else the commonest.
+    fn shown(&self, is_declared: bool) -> String {
+        let candidates = &self.spellings[..if is_declared { 1 } else { self.spellings.len() }];
+        let commonest = candidates.iter().rev().max_by_key(|(_, uses)| uses).map_or("", |(spelling, _)| spelling);
+        if number::parse(commonest, None).is_some() { commonest.trim().to_owned() } else { tidied(commonest) }
+    }
+}
+
+/// Finds the categories in columns whose cells are ratings.
+pub fn code(frame: &Frame, fields: &[Field], reading: &Reading, notes: &mut Vec<Note>) -> Result<Coding, Refusal> {
+    let mut labels = Labels::new(reading)?;
+    let mut faults: Vec<Vec<bool>> = Vec::new();
+    let mut numbers_by_code: Vec<Vec<Option<usize>>> = Vec::new();
+    for field in fields {
+        let (mut numbers, mut faulty) = (vec![None; field.column.code_count()], Vec::new());
+        for (code, text, uses) in field.texts() {
+            let Some(key) = labels.keys.of_rating(text) else { continue };
+            match labels.meet(key, text, uses.into()) {
+                Ok(number) if !frame.is_run_on(text) => numbers[code as usize] = Some(number),
+                _ => {
+                    faulty.resize(numbers.len(), false);
+                    faulty[code as usize] = true;
+                }
+            }
+        }
+        numbers_by_code.push(numbers);
+        faults.push(faulty);
+    }
+    if faults.iter().any(|faulty| !faulty.is_empty()) {
+        faulty_cells(frame, fields, &faults, &labels).refuse_any()?;
+    }
+
+    doubts::ask(&labels, fields)?;
+    notes.extend(labels.merges());
+    let (scale, places) = labels.finish(Order::Unknown)?;
+    let placed = |numbers: Vec<Option<usize>>| numbers.into_iter().map(|number| Some(places[number?])).collect();
+    Ok(Coding { scale, categories_by_code: numbers_by_code.into_iter().map(placed).collect() })
+}
+
+fn faulty_cells(frame: &Frame, fields: &[Field], faults: &[Vec<bool>], labels: &Labels) -> Problems {
+    let mut problems = Problems::default();
+    for row in 0..frame.row_count() {
+        for (field, faulty) in fields.iter().zip(faults) {
+            if faulty.get(field.column.codes[row] as usize) == Some(&true) {
+                problems.add(|| {
+                    let text = field.text(row);
+                    let fault = match frame.is_run_on(text) {
+                        true => "a stray quotation mark joins this cell to the rows below it.".to_owned(),
+                        false => labels.undeclared_message(text),
+                    };
+                    frame.cell_problem(row, field.index, &fault)
+                });
+            }
+        }
+    }
+    problems
+}

@@ -1,0 +1,84 @@
+//! Tables that count cases: first rater by second rater, or just agreed and disagreed.
+
+use super::counts::{Counts, headings, meet_headings};
+use super::{Cases, Source};
+use crate::agreement::{Categories, Vote};
+use crate::dataset::{Dataset, Layout, Order};
+use crate::import::labels::{Key, Labels, Scale};
+use crate::note::Note;
+use crate::refusal::{Problems, Refusal};
+use crate::text::count;
+
+pub fn build(source: &Source, notes: &mut Vec<Note>) -> Result<Dataset, Refusal> {
+    let Source { frame, reading, items, values } = source;
+    let mut labels = Labels::new(reading)?;
+    let row_labels: Option<Vec<&str>> =
+        items.first().map(|field| (0..frame.row_count()).map(|row| field.text(row)).collect());
+    let column_labels = match &row_labels {
+        Some(down) if frame.header.is_none() && down.len() == values.len() => down.clone(),
+        _ => headings(values, reading),
+    };
+    let columns = meet_headings(&mut labels, &column_labels)?;
+
+    let is_shared = |label: &&str| column_labels.iter().any(|other| Key::of(other) == Key::of(label));
+    let rows = match row_labels {
+        Some(down) if down.iter().any(is_shared) => {
+            if let (Some(row), Some(field)) = (down.iter().position(|label| label.is_empty()), items.first()) {
+                let mut problems = Problems::default();
+                problems.add(|| frame.row_problem(row, field.index, "has counts but no label."));
+                problems.refuse_any()?;
+            }
+            meet_headings(&mut labels, &down)?
+        }
+        _ if frame.row_count() != columns.len() => {
+            let (rows, columns) = (count(frame.row_count() as u64, "row"), count(columns.len() as u64, "column"));
+            return Err(Refusal::new(format!(
+                "A two-rater table needs the same categories down its side and across its top. This one has {rows} and {columns}, and their labels do not match."
+            )));
+        }
+        down => {
+            if down.is_some() {
+                notes.push(Note::new(
+                    "matched_by_position",
+                    "The rows and columns have different labels, so they were matched in order: first with first.",
+                ));
+            }
+            columns.clone()
+        }
+    };
+    let (scale, places) = labels.finish(Order::Columns)?;
+
+    let name = |rater: usize| reading.rater_names.get(rater).cloned().unwrap_or_else(|| format!("Rater {}", rater + 1));
+    let (counts, mut problems) = (Counts::new(source), Problems::default());
+    let (mut cases, mut missing) = (Cases::new(source, Some(vec![name(0), name(1)])), 0);
+    for (row, &first) in rows.iter().enumerate() {
+        let Some(cells) = counts.in_row(row, &mut problems) else { continue };
+        for (column, &second) in columns.iter().enumerate().filter(|&(column, _)| cells(column) > 0) {
+            let vote = |(rater, number): (u32, Option<usize>)| Some(Vote { rater, category: places[number?] });
+            let votes: Vec<Vote> = (0..).zip([first, second]).filter_map(vote).collect();
+            if !votes.is_empty() {
+                cases.add_votes(&votes, cells(column));
+                missing += (2 - votes.len() as u64) * cells(column);
+            }
+        }
+    }
+    problems.refuse_any()?;
+    cases.finish(Layout::Contingency, scale, missing)
+}
+
+/// One row of two counts: the cases agreed on, then the others.
+pub fn build_totals(source: &Source) -> Result<Dataset, Refusal> {
+    if source.frame.row_count() != 1 || source.values.len() != 2 {
+        return Err(Refusal::new("This layout is one row of two counts: agreed, then disagreed."));
+    }
+    let (counts, mut problems) = (Counts::new(source), Problems::default());
+    let mut cases = Cases::new(source, None);
+    if let Some(cells) = counts.in_row(0, &mut problems) {
+        for second in (0..2).filter(|&column| cells(column) > 0) {
+            cases.add_votes(&[Vote::default(), Vote { rater: 1, category: second as u32 }], cells(second));
+        }
+    }
+    problems.refuse_any()?;
+    let categories = Categories::words(vec!["one label".to_owned(), "another".to_owned()]);
+    cases.finish(Layout::Totals, Scale { categories, order: Order::Unknown }, 0)
+}

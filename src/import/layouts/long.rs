@@ -1,0 +1,190 @@
+//! One rating a row.
+
+use foldhash::HashMap;
+
+use super::{Cases, Source, note_unrated_cases};
+use crate::agreement::Vote;
+use crate::dataset::{Dataset, Layout};
+use crate::import::frame::Field;
+use crate::import::labels::{self, Coding, folded, tidied};
+use crate::import::table::EMPTY;
+use crate::note::Note;
+use crate::params::Params;
+use crate::refusal::{Problems, Refusal};
+use crate::rows::{DistinctRows, Rows};
+use crate::text::{count, grouped, quoted};
+
+const MAX_RATERS: usize = 100_000;
+
+#[derive(Clone, Copy, Default)]
+struct Rating {
+    vote: Vote,
+    row: u32,
+}
+
+pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Result<Dataset, Refusal> {
+    let Source { frame, reading, items, values } = source;
+    let Coding { scale, categories_by_code } = labels::code(frame, values, reading, notes)?;
+    let category = |row: usize| categories_by_code[0][values[0].column.codes[row] as usize];
+    let rated_rows = (0..frame.row_count()).filter(|&row| category(row).is_some());
+    check_names(source, rater, rated_rows.clone())?;
+
+    let (names, raters_by_code) = rater.map(|field| number_raters(field, rated_rows.clone())).transpose()?.unzip();
+    let rater_at = |row: usize| {
+        rater.zip(raters_by_code.as_ref()).map_or(0, |(field, raters)| raters[field.column.codes[row] as usize])
+    };
+    let (case_of_row, case_count) = number_cases(items);
+    let rating = |row: usize| {
+        let vote = Vote { rater: rater_at(row), category: category(row)? };
+        Some((case_of_row[row] as usize, Rating { vote, row: row as u32 }))
+    };
+    let by_case = Rows::grouped(case_count, (0..frame.row_count()).filter_map(rating));
+
+    let (mut cases, mut conflicts) = (Cases::new(source, names), Problems::default());
+    let (mut sorted, mut votes, mut unrated, mut repeats) = (Vec::new(), Vec::new(), 0, 0);
+    for ratings in by_case.iter() {
+        let Some(first) = ratings.first() else {
+            unrated += 1;
+            continue;
+        };
+        sorted.clear();
+        sorted.extend_from_slice(ratings);
+        if let Some(rater) = rater {
+            sorted.sort_unstable_by_key(|rating| (rating.vote.rater, rating.row));
+            sorted.dedup_by(|later, earlier| {
+                if later.vote == earlier.vote {
+                    repeats += 1;
+                } else if later.vote.rater == earlier.vote.rater {
+                    conflicts.add(|| {
+                        frame.row_problem(
+                            later.row as usize,
+                            values[0].index,
+                            &conflict(source, rater, *earlier, *later),
+                        )
+                    });
+                }
+                later.vote.rater == earlier.vote.rater
+            });
+        }
+        votes.clear();
+        votes.extend(sorted.iter().map(|rating| rating.vote));
+        let pattern = cases.add_votes(&votes, 1);
+        cases.list(pattern, first.row as usize);
+    }
+    if let Some(rater) = rater {
+        conflicts.refuse_any().map_err(|refusal| offer_rounds(source, rater, refusal))?;
+    }
+
+    if repeats > 0 {
+        notes.push(Note::new(
+            "repeated_ratings",
+            format!("{} repeated the same rater's label for a case, and counted once.", count(repeats, "row")),
+        ));
+    }
+    note_unrated_cases(unrated, notes);
+    cases.finish(Layout::Long, scale, (frame.row_count() - rated_rows.count()) as u64)
+}
+
+/// Numbers the distinct combinations of some columns' texts. Returns each row's number, and how many there are.
+pub fn number_cases(fields: &[Field]) -> (Vec<u32>, usize) {
+    if let [field] = fields {
+        let mut numbers = vec![u32::MAX; field.column.code_count()];
+        let mut next = 0..;
+        let number = |&code: &u32| {
+            let number = &mut numbers[code as usize];
+            if *number == u32::MAX {
+                *number = next.next().unwrap_or(0);
+            }
+            *number
+        };
+        return (field.column.codes.iter().map(number).collect(), next.start as usize);
+    }
+    let (mut distinct, mut codes) = (DistinctRows::default(), Vec::new());
+    let number = |row: usize| {
+        codes.clear();
+        codes.extend(fields.iter().map(|field| field.column.codes[row]));
+        distinct.number(&codes)
+    };
+    let numbers = (0..fields.first().map_or(0, |field| field.column.codes.len())).map(number).collect();
+    (numbers, distinct.rows().len())
+}
+
+fn check_names(source: &Source, rater: Option<Field>, rated_rows: impl Iterator<Item = usize>) -> Result<(), Refusal> {
+    let Source { frame, items, .. } = source;
+    let mut problems = Problems::default();
+    for row in rated_rows {
+        if items.iter().all(|field| field.column.codes[row] == EMPTY) {
+            problems.add(|| {
+                frame.cell_problem(row, items[0].index, "this rating has no case. Repeat the case on each of its rows.")
+            });
+        }
+        if let Some(field) = rater.filter(|field| field.column.codes[row] == EMPTY) {
+            problems.add(|| {
+                frame.cell_problem(
+                    row,
+                    field.index,
+                    "this rating has no rater. Repeat the rater on each of their rows.",
+                )
+            });
+        }
+    }
+    problems.refuse_any()
+}
+
+/// The names of those who rated something, in any letter case, and the rater of each code.
+fn number_raters(field: Field, rated_rows: impl Iterator<Item = usize>) -> Result<(Vec<String>, Vec<u32>), Refusal> {
+    let mut has_rated = vec![false; field.column.code_count()];
+    rated_rows.for_each(|row| has_rated[field.column.codes[row] as usize] = true);
+    let (mut names, mut numbers, mut by_code) = (Vec::new(), HashMap::default(), vec![0; has_rated.len()]);
+    for (code, text, _) in field.texts().filter(|(code, ..)| has_rated[*code as usize]) {
+        by_code[code as usize] = *numbers.entry(folded(text)).or_insert_with(|| {
+            names.push(tidied(text));
+            names.len() as u32 - 1
+        });
+        if names.len() > MAX_RATERS {
+            let limit = grouped(MAX_RATERS as u64);
+            return Err(Refusal::too_large(format!(
+                "There may be at most {limit} named raters. Leave out the column of raters."
+            )));
+        }
+    }
+    Ok((names, by_code))
+}
+
+fn conflict(source: &Source, rater: Field, earlier: Rating, later: Rating) -> String {
+    let (earlier, later) = (earlier.row as usize, later.row as usize);
+    let case: Vec<&str> = source.items.iter().map(|field| field.text(later)).collect();
+    let label = |row| quoted(source.values[0].text(row));
+    format!(
+        "has {} giving {} the label {}, but in row {} they gave it {}.",
+        quoted(rater.text(later)),
+        quoted(&case.join(" / ")),
+        label(later),
+        source.frame.row_number(earlier),
+        label(earlier)
+    )
+}
+
+/// Offers each column that tells the conflicting rows apart, such as a run or a round.
+fn offer_rounds(source: &Source, rater: Field, mut refusal: Refusal) -> Refusal {
+    let Source { frame, items, values, .. } = source;
+    let used: Vec<Field> = items.iter().chain([&rater]).copied().collect();
+    let is_unused = |field: &Field| used.iter().chain(values).all(|other| other.index != field.index);
+    for field in
+        frame.fields().filter(is_unused).filter(|field| field.codes().count() * 2 <= frame.row_count()).take(20)
+    {
+        let with_field = [&used[..], &[field]].concat();
+        if number_cases(&with_field).1 == number_cases(&[&with_field[..], &values[..]].concat()).1 {
+            let names = items.iter().chain([&field]).map(|field| field.name);
+            let options = Params::default()
+                .with("layout", "long")
+                .with_all("item", names)
+                .with("rater", rater.name)
+                .with("label", values[0].name);
+            refusal.detail =
+                "Some raters gave one case two labels. Does another column tell these ratings apart?".to_owned();
+            refusal = refusal.choice(format!("Each {} is a separate case", quoted(field.name)), options);
+        }
+    }
+    refusal
+}

@@ -1,0 +1,164 @@
+//! Turns a frame into a dataset, once it is known what its columns are.
+
+mod contingency;
+mod counts;
+mod long;
+mod wide;
+
+pub use long::number_cases;
+
+use super::detect::Plan;
+use super::frame::{Field, Frame};
+use super::labels::Scale;
+use super::options::{Reading, ShortRows};
+use super::table::EMPTY;
+use crate::agreement::{Patterns, Ratings, Tally, Vote};
+use crate::dataset::{Case, Dataset, Layout};
+use crate::note::Note;
+use crate::params::Params;
+use crate::refusal::{Problems, Refusal};
+use crate::rows::Rows;
+use crate::text::count;
+
+/// What every layout is built from.
+pub struct Source<'a> {
+    frame: &'a Frame,
+    reading: &'a Reading,
+    items: Vec<Field<'a>>,
+    values: Vec<Field<'a>>,
+}
+
+pub fn build(frame: &Frame, plan: &Plan, reading: &Reading, notes: &mut Vec<Note>) -> Result<Dataset, Refusal> {
+    let source = Source { frame, reading, items: frame.select(&plan.items), values: frame.select(&plan.values) };
+    source.check_line_widths(plan.layout)?;
+    match plan.layout {
+        Layout::Raters => wide::build(&source, notes),
+        Layout::Counts => counts::build(&source, notes),
+        Layout::Contingency => contingency::build(&source, notes),
+        Layout::Long => long::build(&source, plan.rater.map(|rater| frame.field(rater)), notes),
+        Layout::Totals => contingency::build_totals(&source),
+    }
+}
+
+impl Source<'_> {
+    /// A line with too many cells is a mistake. One with too few may be.
+    fn check_line_widths(&self, layout: Layout) -> Result<(), Refusal> {
+        let (frame, table) = (self.frame, &self.frame.table);
+        let Some(last) = self.values.iter().max_by_key(|field| field.column.position) else { return Ok(()) };
+        let usual = frame.header.map_or_else(|| table.rows[table.rows.len() / 2].width, |header| header.width);
+        let (mut long, mut short) = (Problems::default(), Problems::default());
+        for (row, width) in table.rows.iter().map(|row| row.width).enumerate().filter(|&(_, width)| width != usual) {
+            let fault = || {
+                format!(
+                    "has {}, but the table has {}.",
+                    count(width.into(), "cell"),
+                    count(usual.max(last.column.position + 1).into(), "column")
+                )
+            };
+            // A note beside the table leaves an empty cell before it.
+            let spills = table.columns.iter().any(|column| column.position == usual && column.codes[row] != EMPTY);
+            if spills && last.column.position < usual {
+                long.add(|| {
+                    frame.row_problem(
+                        row,
+                        last.index,
+                        &format!("{} Put quotation marks around a label that holds the separator.", fault()),
+                    )
+                });
+            } else if width <= last.column.position {
+                short.add(|| frame.row_problem(row, last.index, &fault()));
+            }
+        }
+        if last.column.position >= usual && frame.header.is_none() {
+            for row in (0..frame.row_count()).filter(|&row| table.rows[row].width == usual) {
+                short.add(|| {
+                    frame.row_problem(
+                        row,
+                        last.index,
+                        &format!("has {}, but other rows have more.", count(usual.into(), "cell")),
+                    )
+                });
+            }
+        }
+        long.refuse_any()?;
+
+        let blanks = if matches!(layout, Layout::Raters | Layout::Long) { "Missing ratings" } else { "Counts of zero" };
+        match self.reading.short_rows {
+            Some(ShortRows::Refuse) => short.refuse_any(),
+            None if !short.is_empty() => {
+                Err(Refusal::new(format!("Some lines have too few cells. {blanks}, or a mistake?"))
+                    .about(short)
+                    .choice(blanks, Params::default().with("short_rows", "missing"))
+                    .choice("A mistake", Params::default().with("short_rows", "refuse")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Collects cases, with or without who gave each rating.
+struct Cases<'a> {
+    source: &'a Source<'a>,
+    votes: Patterns<Vote>,
+    tallies: Patterns<Tally>,
+    cases: Vec<Case>,
+    names: Rows<u8>,
+    /// The raters' names, or `None` when they are unnamed.
+    raters: Option<Vec<String>>,
+    scratch: (Vec<u32>, Vec<Tally>),
+}
+
+impl<'a> Cases<'a> {
+    fn new(source: &'a Source, raters: Option<Vec<String>>) -> Self {
+        Self {
+            source,
+            votes: Patterns::default(),
+            tallies: Patterns::default(),
+            cases: Vec::new(),
+            names: Rows::default(),
+            raters: raters.filter(|_| !source.reading.raters_differ),
+            scratch: Default::default(),
+        }
+    }
+
+    /// Adds `cases` cases with these votes, and returns their pattern.
+    #[inline]
+    fn add_votes(&mut self, votes: &[Vote], cases: u64) -> u32 {
+        if self.raters.is_some() {
+            return self.votes.add(votes, cases);
+        }
+        let (chosen, tallies) = &mut self.scratch;
+        chosen.clear();
+        chosen.extend(votes.iter().map(|vote| vote.category));
+        tallies.clear();
+        tallies.extend(Tally::of(chosen));
+        self.tallies.add(tallies, cases)
+    }
+
+    /// Lists a case, by the frame's row where it starts.
+    #[inline]
+    fn list(&mut self, pattern: u32, row: usize) {
+        self.cases.push(Case { pattern, row: self.source.frame.row_number(row) });
+        if let [first, rest @ ..] = &self.source.items[..] {
+            let part = |field: &Field<'a>| field.column.bytes(field.column.codes[row]);
+            self.names.push(
+                part(first).iter().chain(rest.iter().flat_map(|field| b" / ".iter().chain(part(field)))).copied(),
+            );
+        }
+    }
+
+    fn finish(self, layout: Layout, Scale { categories, order }: Scale, missing: u64) -> Result<Dataset, Refusal> {
+        let ratings = match self.raters {
+            Some(raters) => Ratings::named(categories, raters, self.votes),
+            None => Ratings::unnamed(categories, self.tallies),
+        }?;
+        let case_names = Some(self.names).filter(|names| !names.is_empty());
+        Ok(Dataset { layout, ratings, order, cases: self.cases, case_names, missing })
+    }
+}
+
+fn note_unrated_cases(unrated: u64, notes: &mut Vec<Note>) {
+    if unrated > 0 {
+        notes.push(Note::new("unrated_cases", format!("Left out {} with no rating at all.", count(unrated, "case"))));
+    }
+}

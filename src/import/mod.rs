@@ -1,0 +1,82 @@
+//! Bytes to a [`Dataset`], or to problems that name their cell.
+//!
+//! `formats` makes a table of cells, `frame` finds its header and body, `detect` decides what the
+//! columns are, and `layouts` turns them into ratings. Where two readings are plausible, it asks.
+
+mod detect;
+mod formats;
+mod frame;
+mod labels;
+mod layouts;
+mod number;
+mod options;
+mod preview;
+mod table;
+mod words;
+
+pub use formats::input_too_large;
+pub use labels::known_steps;
+pub use options::Reading;
+pub use preview::{Preview, PreviewColumn, PreviewRow, Role};
+
+use self::detect::Plan;
+use self::frame::Frame;
+use self::table::TableBuilder;
+use crate::dataset::{Dataset, Layout};
+use crate::note::Note;
+use crate::refusal::Refusal;
+
+pub struct Import {
+    pub dataset: Result<Dataset, Refusal>,
+    /// The table as it was read, if there was one.
+    pub preview: Option<Preview>,
+    /// What was skipped, merged or assumed on the way.
+    pub notes: Vec<Note>,
+}
+
+/// A table whose shape is known, because it was typed into the page's grid.
+pub struct Typed<'a> {
+    pub layout: Layout,
+    pub column_names: &'a [String],
+    pub rows: &'a [Vec<String>],
+}
+
+/// Reads a file or pasted text.
+pub fn read(bytes: &[u8], reading: &Reading) -> Import {
+    let mut notes = Vec::new();
+    let framed = formats::read(bytes, reading).and_then(|table| Frame::find(table, reading, &mut notes));
+    let frame = match framed {
+        Ok(frame) => frame,
+        Err(refusal) => return Import { dataset: Err(refusal), preview: None, notes },
+    };
+    let plan = frame.check_header().and_then(|()| detect::plan(&frame, reading));
+    let dataset = plan.clone().and_then(|plan| layouts::build(&frame, &plan, reading, &mut notes));
+    let preview = Preview::new(&frame, plan.as_ref().ok(), dataset.as_ref().err());
+    Import { dataset, preview: Some(preview), notes }
+}
+
+/// Reads the page's grid, where nothing has to be detected.
+pub fn read_typed(typed: &Typed, reading: &Reading) -> Import {
+    let mut notes = Vec::new();
+    let dataset = frame_of(typed).and_then(|frame| {
+        let values = (0..typed.column_names.len()).collect();
+        let plan = Plan { layout: typed.layout, items: Vec::new(), rater: None, values };
+        layouts::build(&frame, &plan, reading, &mut notes)
+    });
+    Import { dataset, preview: None, notes }
+}
+
+fn frame_of(typed: &Typed) -> Result<Frame, Refusal> {
+    let columns = typed.column_names.len();
+    let mut builder = TableBuilder::default();
+    for (row, cells) in (0..).zip(typed.rows) {
+        for (column, text) in (0..).zip(cells.iter().take(columns)) {
+            builder.put(row, column, text.as_bytes())?;
+        }
+    }
+    let table = builder.finish_with_columns(columns);
+    if table.rows.is_empty() {
+        return Err(Refusal::new("The table is empty. Type your data into it, or try the example."));
+    }
+    Ok(Frame::with_names(table, typed.column_names.to_vec()))
+}

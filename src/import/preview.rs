@@ -1,0 +1,106 @@
+//! The table as it was read, for the visitor to check.
+
+use serde::Serialize;
+
+use super::detect::Plan;
+use super::frame::Frame;
+use crate::dataset::Layout;
+use crate::refusal::Refusal;
+use crate::text::shortened;
+
+const FIRST_ROWS: usize = 8;
+const MAX_COLUMNS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Preview {
+    /// `None` while a question is open.
+    pub layout: Option<Layout>,
+    pub sheet: Option<String>,
+    pub separator: Option<char>,
+    /// Counted from 1.
+    pub header_row: Option<u32>,
+    pub transposed: bool,
+    pub columns: Vec<PreviewColumn>,
+    /// The first rows, and those with a problem.
+    #[serde(skip)]
+    pub rows: Vec<PreviewRow>,
+    #[serde(skip)]
+    pub row_count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PreviewColumn {
+    pub name: String,
+    pub role: Option<Role>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Case,
+    Rating,
+    Count,
+    Rater,
+    Label,
+    Ignored,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PreviewRow {
+    pub number: u32,
+    /// Each cell's text, and its row and column in the source, counted from 1.
+    pub cells: Vec<(String, (u32, u32))>,
+}
+
+impl Preview {
+    pub(super) fn new(frame: &Frame, plan: Option<&Plan>, refusal: Option<&Refusal>) -> Self {
+        let table = &frame.table;
+        let problems = refusal.map_or(&[][..], |refusal| &refusal.problems.listed);
+        let faulty_rows = problems.iter().filter_map(|problem| {
+            let number = if table.is_transposed { problem.column } else { problem.row };
+            table.rows.binary_search_by_key(&number, |row| row.position + 1).ok()
+        });
+        let mut shown: Vec<usize> = (0..frame.row_count().min(FIRST_ROWS)).chain(faulty_rows).collect();
+        shown.sort_unstable();
+        shown.dedup();
+
+        let cell = |row: usize, column: usize| {
+            let (source_row, source_column) = table.source_of(row, column);
+            (shortened(table.text(row, column), 40), (source_row + 1, source_column + 1))
+        };
+        let row = |row: usize| PreviewRow {
+            number: frame.row_number(row),
+            cells: (0..table.columns.len().min(MAX_COLUMNS)).map(|column| cell(row, column)).collect(),
+        };
+        Self {
+            layout: plan.map(|plan| plan.layout),
+            sheet: table.sheet.clone(),
+            separator: table.separator.map(char::from),
+            header_row: frame.header.map(|header| header.row),
+            transposed: table.is_transposed,
+            columns: frame
+                .fields()
+                .map(|field| PreviewColumn {
+                    name: field.name.to_owned(),
+                    role: plan.map(|plan| Role::of(field.index, plan)),
+                })
+                .collect(),
+            rows: shown.into_iter().map(row).collect(),
+            row_count: frame.row_count(),
+        }
+    }
+}
+
+impl Role {
+    fn of(column: usize, plan: &Plan) -> Self {
+        match plan.layout {
+            Layout::Contingency if plan.items.contains(&column) => Self::Label,
+            _ if plan.items.contains(&column) => Self::Case,
+            _ if plan.rater == Some(column) => Self::Rater,
+            _ if !plan.values.contains(&column) => Self::Ignored,
+            Layout::Raters => Self::Rating,
+            Layout::Long => Self::Label,
+            Layout::Counts | Layout::Contingency | Layout::Totals => Self::Count,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What the names of columns and rows suggest.
+
+const RATERS: &str = "rater coder annotator judge reader reviewer observer assessor evaluator examiner grader marker \
+    scorer labeler labeller screener worker expert radiologist pathologist clinician doctor physician human model llm \
+    bewerter beurteiler kodierer juge codeur observateur evaluador observador juez avaliador";
+const RATER_INITIALS: &str = "r j o obs ann";
+const CASES: &str = "id uid uuid case item subject patient participant sample specimen unit record doc document image \
+    file filename no nr num number index idx row name observation lesion question prompt task hit example instance \
+    study article paper essay student tweet post sentence segment clip video fall sujet caso";
+const LABELS: &str = "label rating score code category value answer response verdict judgment judgement grade \
+    annotation class decision choice vote diagnosis result";
+const CATEGORIES: &str = "category cat class count n votes grade level";
+const ASIDES: &str = "note notes comment comments remark remarks rationale explanation reasoning justification text \
+    description date time timestamp datetime duration seconds url";
+const SUMMARIES: &str = "total totals sum subtotal mean average avg median mode majority consensus sd stdev variance \
+    agreement agree agreed match disagreement diff difference kappa alpha summe gesamt mittelwert moyenne";
+
+/// The lower-case words and numbers in a name: `LIKERT2`, `full_r1` and `workerId` have two or three.
+pub fn tokens(name: &str) -> Vec<String> {
+    let mut tokens: Vec<String> = Vec::new();
+    let mut previous: Option<char> = None;
+    for character in name.chars().take(200) {
+        let continues = previous.is_some_and(|previous| {
+            previous.is_numeric() == character.is_numeric() && !(previous.is_lowercase() && character.is_uppercase())
+        });
+        previous = character.is_alphanumeric().then_some(character);
+        match (previous, tokens.last_mut()) {
+            (None, _) => {}
+            (Some(_), Some(token)) if continues => token.extend(character.to_lowercase()),
+            (Some(_), _) => tokens.push(character.to_lowercase().collect()),
+        }
+    }
+    tokens
+}
+
+fn is_in(list: &str, token: &str) -> bool {
+    list.split_ascii_whitespace().any(|word| word == token)
+}
+
+fn mentions(list: &str, name: &str) -> bool {
+    tokens(name).iter().any(|token| is_in(list, token))
+}
+
+/// A number or a single letter, as in `rater 2` or `rater B`.
+pub fn is_serial(token: &str) -> bool {
+    token.chars().all(char::is_numeric) || token.chars().count() == 1
+}
+
+/// Whether `token`, followed by `next`, marks a rater: `coder`, or the `r` of `r2`.
+pub fn marks_rater(token: &str, next: Option<&str>) -> bool {
+    is_in(RATERS, token)
+        || (is_in(RATER_INITIALS, token) && next.is_some_and(|next| next.chars().all(char::is_numeric)))
+}
+
+/// `Rater 1`, `full_r2`, `human`.
+pub fn names_rater(name: &str) -> bool {
+    let tokens = tokens(name);
+    (0..tokens.len()).any(|at| marks_rater(&tokens[at], tokens.get(at + 1).map(String::as_str)))
+}
+
+/// The heading of a column that lists raters: `coder`, `worker_id`.
+pub fn heads_raters(name: &str) -> bool {
+    let tokens = tokens(name);
+    let is_rater = |token: &String| is_in(RATERS, token.trim_end_matches('s')) || is_in("user username", token);
+    tokens.iter().any(is_rater) && tokens.iter().all(|token| is_rater(token) || is_in("id name no nr number", token))
+}
+
+/// `id`, `Patient no`, `case_7`.
+pub fn names_case(name: &str) -> bool {
+    name.trim() == "#" || (mentions(CASES, name) && !names_rater(name) && !mentions(LABELS, name))
+}
+
+pub fn names_label(name: &str) -> bool {
+    tokens(name).last().is_some_and(|token| is_in(LABELS, token))
+}
+
+/// `Category 3`, `n_yes`.
+pub fn names_category(name: &str) -> bool {
+    mentions(CATEGORIES, name) && !names_rater(name)
+}
+
+/// Free text or a time.
+pub fn names_aside(name: &str) -> bool {
+    mentions(ASIDES, name)
+}
+
+/// A figure computed from the ratings.
+pub fn names_summary(name: &str) -> bool {
+    let tokens = tokens(name);
+    name.trim() == "Σ" || (tokens.len() <= 3 && tokens.iter().any(|token| is_in(SUMMARIES, token)))
+}
+
+pub fn names_total(name: &str) -> bool {
+    name.trim() == "Σ" || mentions("total totals sum summe gesamt", name)
+}
+
+/// A sentence or a caption, and so hardly a label.
+pub fn is_prose(text: &str) -> bool {
+    text.split_whitespace().count() >= 4
+        || text.contains(": ")
+        || text.ends_with(':')
+        || text.starts_with("# ")
+        || text.starts_with('*')
+}
+
+/// Digits in the shape of a date or a time of day.
+pub fn is_time(text: &str) -> bool {
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).count();
+    let marks = |mark: char| text.matches(mark).count();
+    text.starts_with(|c: char| c.is_ascii_digit())
+        && ((numbers >= 3 && (marks('-') >= 2 || marks('/') == 2)) || (numbers >= 2 && marks(':') >= 1))
+}

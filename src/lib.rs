@@ -1,0 +1,37 @@
+//! Concord, a web calculator for inter-rater agreement. `docs/architecture.md` maps the code.
+
+#![recursion_limit = "256"]
+
+pub mod form;
+pub mod params;
+pub mod text;
+pub mod ui;
+
+#[cfg(feature = "ssr")]
+pub mod agreement;
+#[cfg(feature = "ssr")]
+pub mod analysis;
+#[cfg(feature = "ssr")]
+pub mod dataset;
+#[cfg(feature = "ssr")]
+pub mod import;
+#[cfg(feature = "ssr")]
+pub mod note;
+#[cfg(feature = "ssr")]
+pub mod refusal;
+#[cfg(feature = "ssr")]
+pub mod report;
+#[cfg(feature = "ssr")]
+pub mod rows;
+#[cfg(feature = "ssr")]
+pub mod server;
+
+/// The largest upload or paste.
+pub const MAX_INPUT_BYTES: usize = 64 << 20;
+
+#[cfg(feature = "hydrate")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hydrate() {
+    console_error_panic_hook::set_once();
+    leptos::mount::hydrate_islands();
+}

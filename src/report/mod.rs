@@ -1,0 +1,130 @@
+//! A result with all that a reader needs around it. The page and the API show the same one.
+
+pub mod figures;
+mod notes;
+pub mod wording;
+mod working;
+
+use serde::Serialize;
+pub use working::Working;
+
+use crate::agreement::{self, Agreement, CONTINUOUS_ABOVE, Confidence, Id, Method, Options, Scale, Weights};
+use crate::dataset::{Dataset, Layout, Order};
+use crate::import::known_steps;
+use crate::note::Note;
+
+/// Lists by category are cut to this length.
+pub const MAX_LISTED_CATEGORIES: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Report {
+    pub data: Summary,
+    pub options: Settings,
+    #[serde(flatten)]
+    pub agreement: Agreement,
+    /// Present while it has not been said whether ordered-looking categories are ordered.
+    pub if_ordered: Option<IfOrdered>,
+    pub notes: Vec<Note>,
+    #[serde(skip)]
+    pub working: Vec<Working>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    pub layout: Layout,
+    pub cases: u64,
+    /// `None` when raters are unnamed and their number varies.
+    pub raters: Option<u64>,
+    pub named_raters: bool,
+    /// Whether all cases have the same number of ratings.
+    pub balanced: bool,
+    pub ratings: u64,
+    pub missing: u64,
+    /// The k of the formulas.
+    pub categories: u64,
+    pub order: Order,
+    pub scale: Scale,
+}
+
+/// The options as they were applied.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Settings {
+    pub weights: Weights,
+    pub interval: Method,
+    pub confidence: Confidence,
+    /// These two are `None` unless the interval is a bootstrap.
+    pub resamples: Option<u32>,
+    pub seed: Option<u64>,
+}
+
+/// The coefficient that would lead on an ordinal scale, read both ways.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct IfOrdered {
+    pub id: Id,
+    pub unordered: f64,
+    pub ordered: f64,
+}
+
+impl Report {
+    pub fn new(dataset: &Dataset, options: &Options, agreement: Agreement) -> Self {
+        let ratings = &dataset.ratings;
+        let is_bootstrap = options.interval == Method::Bootstrap;
+        let mut report = Self {
+            data: Summary {
+                layout: dataset.layout,
+                cases: ratings.cases() as u64,
+                raters: ratings
+                    .raters()
+                    .map(|raters| raters.len() as u64)
+                    .or(ratings.common_size().map(|size| size as u64)),
+                named_raters: ratings.raters().is_some(),
+                balanced: ratings.common_size().is_some(),
+                ratings: ratings.total() as u64,
+                missing: dataset.missing,
+                categories: ratings.categories().count() as u64,
+                order: dataset.order,
+                scale: options.scale(),
+            },
+            options: Settings {
+                weights: options.weights(),
+                interval: options.interval,
+                confidence: options.confidence,
+                resamples: is_bootstrap.then_some(options.resamples),
+                seed: is_bootstrap.then_some(options.seed),
+            },
+            if_ordered: if_ordered(dataset, options, &agreement),
+            agreement,
+            notes: Vec::new(),
+            working: Vec::new(),
+        };
+        report.notes = notes::on(&report, dataset);
+        report.working = working::of(&report, ratings);
+        report.agreement.categories.truncate(MAX_LISTED_CATEGORIES);
+        report
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        self.options.weights != Weights::Identity
+    }
+
+    /// Whether the scores are too many to think of as categories.
+    pub fn is_continuous(&self) -> bool {
+        self.data.scale.is_measured() && self.data.categories > CONTINUOUS_ABOVE as u64
+    }
+}
+
+fn if_ordered(dataset: &Dataset, options: &Options, agreement: &Agreement) -> Option<IfOrdered> {
+    let categories = dataset.ratings.categories();
+    let looks_ordered =
+        categories.labels.len() >= 3 && (categories.values.is_some() || known_steps(&categories.labels).is_some());
+    if options.scale.is_some() || options.is_weighted() || !looks_ordered {
+        return None;
+    }
+    let ordinal = Options { scale: Some(Scale::Ordinal), ..*options };
+    let (id, _) = agreement::recommend(&dataset.ratings, &ordinal);
+    Some(IfOrdered {
+        id,
+        unordered: agreement.get(id)?.estimate?,
+        ordered: agreement::estimate(&dataset.ratings, &ordinal, id)?,
+    })
+}

@@ -1,0 +1,107 @@
+//! Remarks on a result. Each appears only when it applies, and says what to do.
+
+use super::figures::percent;
+use super::{MAX_LISTED_CATEGORIES, Report};
+use crate::agreement::{MAX_PAIRED_RATERS, Method, Scale};
+use crate::dataset::{Dataset, Layout};
+use crate::note::Note;
+use crate::text::{count, grouped, quoted};
+
+const FEW_CASES: u64 = 30;
+const DOMINANT_SHARE: f64 = 0.85;
+
+pub fn on(report: &Report, dataset: &Dataset) -> Vec<Note> {
+    let notes = match report.data.layout {
+        Layout::Totals => vec![few_cases(report)],
+        _ => vec![
+            few_cases(report),
+            dominant_category(report),
+            missing_ratings(report),
+            unequal_ratings(report, dataset),
+            treated_as_unordered(report),
+            wide_on_purpose(report),
+            cut_pairs(report),
+            cut_categories(report),
+        ],
+    };
+    notes.into_iter().flatten().collect()
+}
+
+fn few_cases(report: &Report) -> Option<Note> {
+    let cases = report.agreement.exact().cases;
+    let message = format!(
+        "With only {}, the estimate is imprecise. Report its interval, and rate {FEW_CASES} or more if you can.",
+        count(cases, "case")
+    );
+    (cases < FEW_CASES).then(|| Note::new("few_cases", message))
+}
+
+fn dominant_category(report: &Report) -> Option<Note> {
+    let commonest = report.agreement.categories.iter().max_by_key(|category| category.ratings)?;
+    let share = commonest.ratings as f64 / report.data.ratings as f64;
+    let (label, share_shown) = (quoted(&commonest.label), percent(share));
+    let message = match commonest.ratings == report.data.ratings {
+        true => format!(
+            "Every rating is {label}. Add cases from other categories to learn whether the raters can tell them apart."
+        ),
+        false => format!(
+            "One category dominates: {label} has {share_shown} of the ratings. Chance agreement is then high, so kappa can be low \
+             although the raters mostly agree. Report percent agreement beside it, and consider Gwet's AC1."
+        ),
+    };
+    (share >= DOMINANT_SHARE).then(|| Note::new("dominant_category", message))
+}
+
+fn missing_ratings(report: &Report) -> Option<Note> {
+    let missing = report.data.missing;
+    let message = format!(
+        "{} left out. The other ratings of the same cases still count.",
+        match missing {
+            1 => "1 missing rating was".to_owned(),
+            _ => format!("{} missing ratings were", grouped(missing)),
+        }
+    );
+    (missing > 0).then(|| Note::new("missing_ratings", message))
+}
+
+fn unequal_ratings(report: &Report, dataset: &Dataset) -> Option<Note> {
+    let sizes = || dataset.ratings.sizes().iter().map(|&size| size as u64);
+    let (fewest, most) = (grouped(sizes().min()?), grouped(sizes().max()?));
+    let message = format!(
+        "Cases have from {fewest} to {most} ratings. Fleiss' kappa is generalised: it uses each case's own total."
+    );
+    (!report.data.balanced).then(|| Note::new("unequal_ratings", message))
+}
+
+fn treated_as_unordered(report: &Report) -> Option<Note> {
+    let message = "The categories look ordered, but were treated as unordered: a near miss counts as fully wrong. Choose a scale to settle it.";
+    report.if_ordered.map(|_| Note::new("treated_as_unordered", message))
+}
+
+fn wide_on_purpose(report: &Report) -> Option<Note> {
+    let is_graded = report.is_weighted() || report.data.scale != Scale::Nominal;
+    let is_high = |estimate: Option<f64>| estimate >= Some(0.7);
+    let applies = report
+        .agreement
+        .coefficients
+        .iter()
+        .any(|c| c.ci_method == Some(Method::Adjusted) && !c.id.is_percentage() && is_high(c.estimate));
+    let message = "With weights or scores at high agreement, the adjusted interval is wide on purpose: \
+                   one large disagreement that your sample happened to miss would move the estimate far.";
+    (is_graded && applies).then(|| Note::new("wide_on_purpose", message))
+}
+
+fn cut_pairs(report: &Report) -> Option<Note> {
+    let raters = report.data.raters.filter(|_| report.data.named_raters)?;
+    let listed = report.agreement.pairs.len() as u64;
+    let message = format!(
+        "Only {} of raters are listed: those among the raters who rated most, {MAX_PAIRED_RATERS} at most.",
+        count(listed, "pair")
+    );
+    (listed < raters * (raters - 1) / 2).then(|| Note::new("pairs_cut", message))
+}
+
+fn cut_categories(report: &Report) -> Option<Note> {
+    let message = format!("Only the first {MAX_LISTED_CATEGORIES} categories are listed. All of them were analysed.");
+    (report.agreement.categories.len() > MAX_LISTED_CATEGORIES).then(|| Note::new("categories_cut", message))
+}

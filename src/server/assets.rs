@@ -1,0 +1,38 @@
+//! The style sheet and icon, which are compiled in, and the WebAssembly, which is read from disk.
+
+use std::path::{Path, PathBuf};
+
+use axum::Router;
+use axum::http::{HeaderValue, header};
+use axum::routing::get;
+use leptos::config::LeptosOptions;
+use tower_http::services::ServeDir;
+use tower_http::set_header::SetResponseHeaderLayer;
+
+use super::Site;
+
+const STYLE: &str = concat!(
+    include_str!("../../style/base.css"),
+    include_str!("../../style/calculator.css"),
+    include_str!("../../style/results.css"),
+);
+
+pub fn router(options: &LeptosOptions) -> Router<Site> {
+    Router::new()
+        .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLE)))
+        .route(
+            "/favicon.svg",
+            get(([(header::CONTENT_TYPE, "image/svg+xml")], include_str!("../../public/favicon.svg"))),
+        )
+        .nest_service("/pkg", ServeDir::new(package(options)).precompressed_br().precompressed_gzip())
+        // A cached module from an earlier release would not fit the new pages.
+        .layer(SetResponseHeaderLayer::overriding(header::CACHE_CONTROL, HeaderValue::from_static("no-cache")))
+}
+
+pub fn has_wasm(options: &LeptosOptions) -> bool {
+    package(options).join(format!("{}.wasm", options.output_name)).exists()
+}
+
+fn package(options: &LeptosOptions) -> PathBuf {
+    Path::new(&*options.site_root).join(&*options.site_pkg_dir)
+}

@@ -1,0 +1,97 @@
+//! Carries out a page's job, and renders what comes of it.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::analysis::Request;
+use crate::dataset::{Dataset, Layout, Undecodable};
+use crate::form::{Job, Outcome, Reading, Source, Verdict};
+use crate::import::{self, Import, Typed};
+use crate::params::Params;
+use crate::refusal::Refusal;
+use crate::text::{count, listed, quoted};
+use crate::ui::{preview, refusal, results};
+
+/// More categories than this are not offered for reordering.
+const MAX_REORDERED: usize = 30;
+
+/// `attached` holds the bytes of a [`Source::Attached`]; `None` if they were past the limit.
+/// Fails only for data that another release of Concord handed to the page.
+pub fn run(job: Job, attached: Option<&[u8]>) -> Result<Outcome, Undecodable> {
+    let Job { source, mut params, calculates } = job;
+    let refused = |verdict: Verdict| Ok(Outcome { verdict: Some(verdict), ..Outcome::default() });
+    let expected_categories = params.take("expected_categories").first().and_then(|k| k.parse().ok());
+    let request = match (Request::parse(params), &source) {
+        (_, Source::Faults(faults)) => return refused(refusal::of_fields(faults)),
+        (Ok(request), _) => request,
+        (Err(error), _) => return refused(refusal::verdict(&error, None)),
+    };
+
+    let decode = |text: &str| BASE64_STANDARD.decode(text).map_err(|_| Undecodable);
+    let carried = if let Source::Carried(file) = &source { Some(decode(file)?) } else { None };
+    let bytes = carried.as_deref().or(attached);
+    let Import { dataset, preview, notes } = match (&source, bytes) {
+        (Source::Grid { column_names, rows }, _) => {
+            let layout = request.reading.layout.unwrap_or(Layout::Raters);
+            import::read_typed(&Typed { layout, column_names, rows }, &request.reading)
+        }
+        (Source::Dataset(text), _) => {
+            Import { dataset: Ok(Dataset::decode(&decode(text)?)?), preview: None, notes: Vec::new() }
+        }
+        (Source::Attached | Source::Carried(_), Some(bytes)) => import::read(bytes, &request.reading),
+        _ => return refused(refusal::verdict(&import::input_too_large(), None)),
+    };
+
+    let is_grid = matches!(source, Source::Grid { .. });
+    let refuse = |error: &Refusal| refusal::verdict(error, Some(if is_grid { "cell" } else { preview::CELL_PREFIX }));
+    let verdict = match &dataset {
+        Err(error) => Some(refuse(error)),
+        Ok(_) if !calculates => None,
+        Ok(dataset) => {
+            Some(match ask_about_k(dataset, expected_categories, &request).and_then(|()| request.report(dataset)) {
+                Ok(mut report) => {
+                    // Pasted and uploaded data have these in their preview.
+                    report.notes.extend(notes.iter().filter(|_| is_grid).cloned());
+                    results::verdict(&report)
+                }
+                Err(error) => refuse(&error),
+            })
+        }
+    };
+
+    let reading = bytes.filter(|_| matches!(source, Source::Attached | Source::Carried(_))).map(|bytes| Reading {
+        preview_html: preview.as_ref().map(|preview| preview::html(preview, &dataset, &notes)).unwrap_or_default(),
+        detected: preview.iter().fold(Params::default(), |detected, preview| {
+            detected.with_all("layout", preview.layout).with("header", preview.header_row.is_some())
+        }),
+        dataset: dataset
+            .iter()
+            .map(|dataset| BASE64_STANDARD.encode(dataset.encode()))
+            .find(|text| text.len() < bytes.len()),
+    });
+    let labels = dataset
+        .iter()
+        .filter(|dataset| dataset.layout != Layout::Totals)
+        .map(|dataset| &dataset.ratings.categories().labels);
+    let categories = labels.filter(|labels| labels.len() <= MAX_REORDERED).flatten().cloned().collect();
+    Ok(Outcome { verdict, reading, categories })
+}
+
+/// Free-marginal kappa depends on k, so a typed k that the data do not show is asked about.
+fn ask_about_k(dataset: &Dataset, typed: Option<usize>, request: &Request) -> Result<(), Refusal> {
+    let labels = &dataset.ratings.categories().labels;
+    let is_settled = request.reading.category_count.is_some()
+        || !request.reading.categories.is_empty()
+        || dataset.layout == Layout::Totals;
+    let Some(typed) = typed.filter(|&typed| typed != labels.len() && !is_settled) else { return Ok(()) };
+    let (found, named) = (labels.len(), listed(labels.iter().map(|label| quoted(label))));
+    let mut question = Refusal::new(format!(
+        "You typed {}, but the data show {found}: {named}. Which is meant? Free-marginal kappa depends on it.",
+        count(typed as u64, "category")
+    ));
+    if typed > found {
+        question =
+            question.choice(format!("Raters could choose from {typed}"), Params::default().with("categories", typed));
+    }
+    Err(question.choice(format!("Use the {found} found"), Params::default().with("expected_categories", "")))
+}

@@ -1,0 +1,57 @@
+//! Small pieces of English that messages share.
+
+use std::fmt::Display;
+
+/// A visitor's text in quotation marks, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    format!("“{}”", shortened(text, 60))
+}
+
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 case`, `2 cases`, `3 categories`.
+pub fn count(number: u64, noun: &str) -> String {
+    match (number, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{} {stem}ies", grouped(number)),
+        (_, None) => format!("{} {noun}s", grouped(number)),
+    }
+}
+
+/// `a, b and c`, or `a, b, … and 12 more`.
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    const LONGEST: usize = 8;
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(LONGEST).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{} more", grouped(more as u64))),
+    }
+    joined(&shown, "and")
+}
+
+/// `a, b or c`.
+pub fn either(items: &[&str]) -> String {
+    joined(items, "or")
+}
+
+fn joined<T: Display + std::borrow::Borrow<str>>(items: &[T], conjunction: &str) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.to_string(),
+        [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}

@@ -1,0 +1,142 @@
+//! The few places where the calculator reaches into the page by hand.
+//!
+//! Inputs are not bound to signals: hydration would overwrite what was typed before it.
+
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::js_sys::{Array, Reflect};
+use web_sys::{
+    Blob, DragEvent, Element, Event, File, FocusOptions, HtmlElement, HtmlInputElement, KeyboardEvent, SubmitEvent,
+};
+
+use crate::form::{Action, Field};
+
+pub const FILE_INPUT: &str = "file";
+
+/// An input, select or text area that stands for one of the form's fields.
+pub struct Control {
+    pub field: Field,
+    element: Element,
+}
+
+impl Control {
+    fn of(element: Element) -> Option<Self> {
+        Some(Self { field: Field::parse(&element.id())?, element })
+    }
+
+    pub fn of_event(event: &Event) -> Option<Self> {
+        Self::of(event.target()?.dyn_into().ok()?)
+    }
+
+    fn tick_box(&self) -> Option<&HtmlInputElement> {
+        self.element.dyn_ref::<HtmlInputElement>().filter(|input| input.type_() == "checkbox")
+    }
+
+    pub fn value(&self) -> String {
+        match self.tick_box() {
+            Some(input) => input.checked().to_string(),
+            None => Reflect::get(&self.element, &"value".into())
+                .ok()
+                .and_then(|value| value.as_string())
+                .unwrap_or_default(),
+        }
+    }
+
+    pub fn show(&self, value: &str) {
+        match self.tick_box() {
+            Some(input) => input.set_checked(value == "true"),
+            // Writing an equal value would still move the caret.
+            None if self.value() != value => drop(Reflect::set(&self.element, &"value".into(), &value.into())),
+            None => {}
+        }
+    }
+}
+
+pub fn controls(form: NodeRef<html::Form>) -> Vec<Control> {
+    let elements = form.get_untracked().and_then(|form| form.query_selector_all("input, select, textarea").ok());
+    elements
+        .iter()
+        .flat_map(|elements| Array::from(elements))
+        .filter_map(|element| Control::of(element.dyn_into().ok()?))
+        .collect()
+}
+
+fn by_id<T: JsCast>(id: &str) -> Option<T> {
+    document().get_element_by_id(id)?.dyn_into().ok()
+}
+
+pub fn pressed(event: &SubmitEvent) -> Option<Action> {
+    Action::parse(&event.submitter()?.get_attribute("value")?)
+}
+
+pub fn is_file_event(event: &Event) -> bool {
+    event_target::<Element>(event).id() == FILE_INPUT
+}
+
+pub fn chosen_file() -> Option<File> {
+    by_id::<HtmlInputElement>(FILE_INPUT)?.files()?.get(0)
+}
+
+pub fn accept_files(event: DragEvent) {
+    if event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0)) {
+        event.prevent_default();
+    }
+}
+
+/// Returns whether a file was dropped.
+pub fn choose_dropped_file(event: &DragEvent) -> bool {
+    let files = event.data_transfer().and_then(|transfer| transfer.files()).filter(|files| files.length() > 0);
+    let Some((files, input)) = files.zip(by_id::<HtmlInputElement>(FILE_INPUT)) else { return false };
+    event.prevent_default();
+    input.set_files(Some(&files));
+    true
+}
+
+pub fn blob_of(text: &str) -> Option<Blob> {
+    Blob::new_with_str_sequence(&Array::of1(&JsValue::from_str(text))).ok()
+}
+
+pub fn focused_id() -> String {
+    document().active_element().map(|element| element.id()).unwrap_or_default()
+}
+
+/// Moving an element in the page takes the focus from it.
+pub fn keep_focus(id: &str) {
+    by_id::<HtmlElement>(id).inspect(|element| drop(element.focus()));
+}
+
+pub fn show_result() {
+    if let Some(result) = by_id::<HtmlElement>("result") {
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        drop(result.focus_with_options(&options));
+        result.scroll_into_view();
+    }
+}
+
+pub fn post(form: NodeRef<html::Form>, state: &str) {
+    let Some(form) = form.get_untracked() else { return };
+    if let Ok(Some(field)) = form.query_selector("[name=state]") {
+        drop(field.set_attribute("value", state));
+    }
+    drop(form.submit());
+}
+
+/// Arrow keys, Home and End move along a row of tabs or radio buttons, and choose.
+pub fn move_along(event: KeyboardEvent) {
+    let current = event_target::<Element>(&event);
+    let Some(group) = current.parent_element() else { return };
+    let next = match event.key().as_str() {
+        "ArrowRight" | "ArrowDown" => current.next_element_sibling().or_else(|| group.first_element_child()),
+        "ArrowLeft" | "ArrowUp" => current.previous_element_sibling().or_else(|| group.last_element_child()),
+        "Home" => group.first_element_child(),
+        "End" => group.last_element_child(),
+        _ => None,
+    };
+    if let Some(next) = next.and_then(|next| next.dyn_into::<HtmlElement>().ok()) {
+        event.prevent_default();
+        drop(next.focus());
+        next.click();
+    }
+}

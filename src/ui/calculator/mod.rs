@@ -1,0 +1,108 @@
+//! The calculator: the only part of the site that is hydrated.
+
+mod controls;
+mod dom;
+mod entry;
+mod grid;
+mod options;
+mod remote;
+mod session;
+mod setup;
+
+use leptos::prelude::*;
+pub use remote::RunJob;
+
+use self::entry::Entry;
+use self::options::Options;
+use self::session::Session;
+use self::setup::Setup;
+use super::Button;
+use crate::form::{Action, Form, Outcome};
+
+/// `pressed` is the button that sent the form, when it came back without JavaScript.
+#[island]
+pub fn Calculator(form: Form, outcome: Outcome, pressed: Option<String>) -> impl IntoView {
+    let session = Session::new(form, outcome, pressed.as_deref().and_then(Action::parse));
+    provide_context(session);
+    view! {
+        <form
+            class="calculator"
+            method="post"
+            enctype="multipart/form-data"
+            autocomplete="off"
+            novalidate
+            data-live=move || session.is_live.get()
+            node_ref=session.element
+            on:input=move |event| session.on_input(&event)
+            on:submit=move |event| session.on_submit(&event)
+            on:dragover=dom::accept_files
+            on:drop=move |event| session.on_drop(&event)
+        >
+            // Enter in a field presses a form's first button.
+            <button
+                type="submit"
+                name="action"
+                value="calculate"
+                class="offscreen"
+                tabindex="-1"
+                aria-hidden="true"
+            ></button>
+            <input type="hidden" name="state" value=session.saved_state() />
+            <input type="hidden" name="orientation" value=move || session.orientation.get().to_string() />
+            <input type="hidden" name="tab" value=move || session.tab.get().to_string() />
+            <Setup />
+            <Entry />
+            <Options />
+            <div class="submit">
+                <Button action=Action::Calculate label="Calculate" class="button primary" />
+                <span role="status" class="hint">
+                    {move || session.is_busy.get().then_some("Working…")}
+                </span>
+            </div>
+            <Feedback />
+        </form>
+    }
+}
+
+/// The result, or what stands in its way.
+#[component]
+fn Feedback() -> impl IntoView {
+    let session = Session::current();
+    let failure = move || {
+        view! {
+            <div class="callout problems" role="alert">
+                <h2>"No answer from the server"</h2>
+                <p>"Concord could not be reached, is busy, or is being updated. Nothing that you entered is lost."</p>
+                <div class="choices">
+                    <Button action=Action::Calculate label="Try again" />
+                    <button type="button" class="button" on:click=move |_| session.reload()>
+                        "Reload with my entries"
+                    </button>
+                </div>
+            </div>
+        }
+    };
+    let outdated =
+        || view! { <p class="outdated-notice">"Outdated: you have made changes since. Press Calculate to update."</p> };
+    view! {
+        <section
+            id="result"
+            aria-label="Result"
+            tabindex="-1"
+            autofocus=session.opens_on_result()
+            hidden=move || session.verdict.with(Option::is_none) && !session.has_failed.get()
+        >
+            {move || session.has_failed.get().then(failure)}
+            <div role="status">{move || session.is_outdated.get().then(outdated)}</div>
+            <div
+                class="verdict"
+                class:outdated=move || session.is_outdated.get()
+                inner_html=move || {
+                    session
+                        .verdict
+                        .with(|verdict| verdict.as_ref().map(|verdict| verdict.html.clone()).unwrap_or_default())
+                }
+            ></div>
+        </section>
+    }
+}

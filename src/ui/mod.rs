@@ -1,0 +1,39 @@
+//! Pages and components. Only the calculator runs in the browser too; results are rendered on the
+//! server and sent to it as HTML, which keeps its download small.
+
+pub mod calculator;
+
+#[cfg(feature = "ssr")]
+pub mod pages;
+#[cfg(feature = "ssr")]
+pub mod preview;
+#[cfg(feature = "ssr")]
+pub mod refusal;
+#[cfg(feature = "ssr")]
+pub mod results;
+#[cfg(feature = "ssr")]
+pub mod shell;
+
+use leptos::prelude::*;
+
+use crate::form::Action;
+
+/// A button of the calculator's form. It works the same with and without JavaScript.
+#[component]
+pub fn Button(
+    action: Action,
+    #[prop(into)] label: String,
+    #[prop(default = "button")] class: &'static str,
+) -> impl IntoView {
+    view! {
+        <button type="submit" name="action" value=action.to_string() class=class>
+            {label}
+        </button>
+    }
+}
+
+/// Renders a view that will never be hydrated.
+#[cfg(feature = "ssr")]
+fn to_html<V: IntoView>(view: impl FnOnce() -> V) -> String {
+    Owner::new().with(|| view().to_html())
+}

@@ -1,0 +1,117 @@
+//! Pasted or uploaded data as they were read.
+
+use leptos::prelude::*;
+
+use super::to_html;
+use crate::dataset::{Dataset, Layout};
+use crate::import::{Preview, PreviewColumn, PreviewRow, Role};
+use crate::note::Note;
+use crate::refusal::Refusal;
+use crate::text::{count, grouped, listed, quoted, shortened};
+
+/// Starts the id of each cell.
+pub const CELL_PREFIX: &str = "read";
+
+pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note]) -> String {
+    let problems = dataset.as_ref().err().map_or(&[][..], |refusal| &refusal.problems.listed);
+    let shown_columns = preview.rows.first().map_or(0, |row| row.cells.len());
+    let heading = |column: &PreviewColumn| {
+        view! {
+            <th scope="col" class=column.role.map(role_name)>
+                {shortened(&column.name, 40)}
+                <small>{column.role.map(role_name)}</small>
+            </th>
+        }
+    };
+    let row = |row: &PreviewRow| {
+        let cell = |((text, place), column): (&(String, (u32, u32)), &PreviewColumn)| {
+            let is_faulty = problems.iter().any(|problem| (problem.row, problem.column) == *place);
+            let id = is_faulty.then(|| format!("{CELL_PREFIX}-{}-{}", place.0, place.1));
+            let class = if is_faulty { Some("faulty") } else { column.role.map(role_name) };
+            view! {
+                <td id=id class=class tabindex=is_faulty.then_some("-1")>
+                    {text.clone()}
+                </td>
+            }
+        };
+        view! {
+            <tr>
+                <th scope="row">{row.number}</th>
+                {row.cells.iter().zip(&preview.columns).map(cell).collect_view()}
+            </tr>
+        }
+    };
+    let unshown = (preview.row_count - preview.rows.len()) as u64;
+    to_html(|| {
+        view! {
+            <p class="summary">{dataset.as_ref().ok().map(|dataset| sentence(preview, dataset))}</p>
+            <div class="scroll" tabindex="0" role="region" aria-label="Preview">
+                <table>
+                    <thead>
+                        <tr>
+                            <th scope="col">{if preview.transposed { "Column" } else { "Row" }}</th>
+                            {preview.columns.iter().take(shown_columns).map(heading).collect_view()}
+                        </tr>
+                    </thead>
+                    <tbody>{preview.rows.iter().map(row).collect_view()}</tbody>
+                </table>
+            </div>
+            <p class="hint">{source(preview, unshown)}</p>
+            {notes.iter().map(|note| view! { <p class="hint">{note.message.clone()}</p> }).collect_view()}
+        }
+    })
+}
+
+fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Case => "case",
+        Role::Rating => "ratings",
+        Role::Count => "counts",
+        Role::Rater => "rater",
+        Role::Label => "label",
+        Role::Ignored => "ignored",
+    }
+}
+
+/// `Read 227 cases by 5 raters in 20 categories; ignored Notes.`
+fn sentence(preview: &Preview, dataset: &Dataset) -> String {
+    let ratings = &dataset.ratings;
+    let mut sentence = format!("Read {}", count(ratings.cases() as u64, "case"));
+    if dataset.layout != Layout::Totals {
+        sentence += &match ratings.raters() {
+            Some(raters) => format!(" by {}", count(raters.len() as u64, "rater")),
+            None => format!(" with {}", count(ratings.total() as u64, "rating")),
+        };
+        sentence += &format!(" in {}", count(ratings.categories().labels.len() as u64, "category"));
+    }
+    match listed(
+        preview
+            .columns
+            .iter()
+            .filter(|column| column.role == Some(Role::Ignored))
+            .map(|column| shortened(&column.name, 40)),
+    ) {
+        ignored if ignored.is_empty() => format!("{sentence}."),
+        ignored => format!("{sentence}; ignored {ignored}."),
+    }
+}
+
+fn source(preview: &Preview, unshown: u64) -> String {
+    let separator = preview.separator.map(|separator| match separator {
+        '\t' => "Separated by tabs.".to_owned(),
+        ',' => "Separated by commas.".to_owned(),
+        ';' => "Separated by semicolons.".to_owned(),
+        other => format!("Separated by “{other}”."),
+    });
+    let parts = [
+        (unshown > 0).then(|| format!("{} more not shown.", grouped(unshown))),
+        preview.sheet.as_ref().map(|sheet| format!("Sheet {}.", quoted(sheet))),
+        separator,
+        Some(match (preview.header_row, preview.transposed) {
+            (Some(row), false) => format!("Headers in row {row}."),
+            (Some(column), true) => format!("Turned, with headers from column {column}."),
+            (None, _) => "No headers.".to_owned(),
+        }),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
