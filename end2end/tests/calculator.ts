@@ -1,0 +1,123 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { root, Server } from "./server.ts";
+
+export { expect };
+
+export function sample(path: string): string {
+  return join(root, "tests", path);
+}
+
+export function sampleText(path: string): string {
+  return readFileSync(sample(path), "utf8");
+}
+
+/** What a visitor does on the calculator, with controls found by role and label. */
+export class Calculator {
+  readonly page: Page;
+  readonly result: Locator;
+  readonly estimate: Locator;
+  readonly pasteBox: Locator;
+  readonly fileInput: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.result = page.getByRole("region", { name: "Result", exact: true });
+    this.estimate = this.result.locator(".estimate");
+    this.pasteBox = page.getByLabel("Your table");
+    this.fileInput = page.getByLabel("Choose a file");
+  }
+
+  async hydrated(): Promise<void> {
+    await expect(this.page.locator("form[data-live]")).toBeVisible();
+  }
+
+  async choose(orientation: string): Promise<void> {
+    const choice = this.page.getByRole("radio", { name: orientation });
+    await choice.click();
+    await expect(choice).toBeChecked();
+  }
+
+  async openTab(name: string): Promise<void> {
+    await this.page.getByRole("tab", { name }).click();
+    await expect(this.page.getByRole("tab", { name, selected: true })).toBeVisible();
+  }
+
+  async press(name: string): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async calculate(): Promise<void> {
+    await this.press("Calculate");
+  }
+
+  cell(row: number, column: number): Locator {
+    return this.page.locator(`#cell-${row}-${column}`);
+  }
+
+  async type(rows: (string | number)[][]): Promise<void> {
+    for (const [row, cells] of rows.entries()) {
+      for (const [column, text] of cells.entries()) {
+        await this.cell(row + 1, column + 1).fill(String(text));
+      }
+    }
+  }
+
+  async typeTwoByTwo(a: number | string, b: number, c: number, d: number): Promise<void> {
+    await this.choose("Two-rater table");
+    await this.type([
+      [a, b],
+      [c, d],
+    ]);
+  }
+
+  async paste(text: string): Promise<void> {
+    await this.openTab("Paste data");
+    await this.pasteBox.fill(text);
+  }
+
+  async upload(files: Parameters<Locator["setInputFiles"]>[0]): Promise<void> {
+    await this.openTab("Upload file");
+    await this.fileInput.setInputFiles(files);
+  }
+
+  async unfold(summary: string): Promise<void> {
+    await this.page.locator("summary", { hasText: summary }).click();
+  }
+
+  /** A coefficient's row in the table of results. */
+  row(name: string): Locator {
+    return this.result.getByRole("row").filter({ has: this.page.getByRole("rowheader", { name }) });
+  }
+}
+
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
+}
+
+export const test = base.extend<{ calculator: Calculator }, { server: Server }>({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const server = await new Server().start();
+      await use(server);
+      await server.stop();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: async ({ server }, use) => use(server.url),
+  calculator: async ({ page, javaScriptEnabled }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    const calculator = new Calculator(page);
+    await page.goto("/");
+    if (javaScriptEnabled) {
+      await calculator.hydrated();
+    }
+    await use(calculator);
+    expect(errors).toEqual([]);
+  },
+});

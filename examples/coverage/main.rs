@@ -1,0 +1,134 @@
+//! The coverage study of `docs/statistics.md`. Prints its tables as Markdown.
+//!
+//! `cargo run --release --example coverage -- SAMPLES SCENARIO` runs a part of it.
+
+mod design;
+mod study;
+
+use std::collections::BTreeMap;
+
+use concord::agreement::{Id, Method};
+use concord::report::wording::plain_name;
+use rayon::prelude::*;
+use strum::VariantArray;
+
+use self::design::{Design, Scenario};
+use self::study::{Record, measure, truths};
+
+const METHODS: [Method; 4] = [Method::Adjusted, Method::Normal, Method::T, Method::Bootstrap];
+const POPULATION: usize = 400_000;
+
+/// One coefficient in one design, by each of the methods.
+struct Finding {
+    design: Design,
+    id: Id,
+    adjusted: Record,
+    normal: Record,
+    student: Record,
+    bootstrap: Record,
+}
+
+fn main() {
+    let mut arguments = std::env::args().skip(1);
+    let samples = arguments.next().and_then(|samples| samples.parse().ok()).unwrap_or(4000);
+    let scenario = arguments.next();
+    let mut designs: Vec<(u64, Design)> = (1..).zip(Design::all()).collect();
+    designs.retain(|(_, design)| scenario.as_ref().is_none_or(|name| *name == design.scenario.to_string()));
+    let findings: Vec<Finding> =
+        designs.into_par_iter().with_max_len(1).flat_map_iter(|(seed, design)| study(design, seed, samples)).collect();
+
+    let mut by_coefficient: BTreeMap<Id, Vec<&Finding>> = BTreeMap::new();
+    findings.iter().for_each(|finding| by_coefficient.entry(finding.id).or_default().push(finding));
+    print_table(
+        "Coefficient",
+        by_coefficient.iter().map(|(&id, findings)| (plain_name(id).to_owned(), findings.clone())),
+    );
+    let of_fleiss = by_coefficient.remove(&Id::FleissKappa).unwrap_or_default();
+    let of_scenario = |&scenario: &Scenario| {
+        (scenario.to_string(), of_fleiss.iter().copied().filter(|f| f.design.scenario == scenario).collect())
+    };
+    print_table("Fleiss' kappa, by scenario", Scenario::VARIANTS.iter().map(of_scenario));
+    print_targets(&findings);
+}
+
+fn study(design: Design, seed: u64, samples: u64) -> Vec<Finding> {
+    let truths = truths(design, POPULATION);
+    // A bootstrap costs as much as hundreds of the other intervals, so it sees fewer samples.
+    let [adjusted, normal, student, bootstrap] = METHODS.map(|method| {
+        measure(design, seed, &truths, method, if method == Method::Bootstrap { samples / 16 } else { samples })
+    });
+    let finding = |id: &Id| {
+        Some(Finding {
+            design,
+            id: *id,
+            adjusted: *adjusted.get(id)?,
+            normal: *normal.get(id)?,
+            student: *student.get(id)?,
+            bootstrap: *bootstrap.get(id)?,
+        })
+    };
+    truths.keys().filter_map(finding).collect()
+}
+
+fn mean(findings: &[&Finding], figure: impl Fn(&Finding) -> f64) -> f64 {
+    findings.iter().map(|finding| figure(finding)).sum::<f64>() / findings.len() as f64
+}
+
+fn print_table<'a>(heading: &str, rows: impl Iterator<Item = (String, Vec<&'a Finding>)>) {
+    println!(
+        "| {heading} | Designs | Mean coverage | Worst | Under 93% | Normal: mean | Normal: worst | Width ÷ normal | Score | Score of t | Score of bootstrap |"
+    );
+    println!("| --- |{}", " --: |".repeat(10));
+    for (name, findings) in rows.filter(|(_, findings)| !findings.is_empty()) {
+        let worst = |record: fn(&Finding) -> Record| {
+            findings.iter().map(|finding| record(finding).coverage()).fold(1.0, f64::min)
+        };
+        let percents = [
+            mean(&findings, |finding| finding.adjusted.coverage()),
+            worst(|finding| finding.adjusted),
+            mean(&findings, |finding| f64::from(finding.adjusted.coverage() < 0.93)),
+            mean(&findings, |finding| finding.normal.coverage()),
+            worst(|finding| finding.normal),
+        ];
+        let width =
+            mean(&findings, |finding| finding.adjusted.width()) / mean(&findings, |finding| finding.normal.width());
+        let scores = [
+            mean(&findings, |f| f.adjusted.score()),
+            mean(&findings, |f| f.student.score()),
+            mean(&findings, |f| f.bootstrap.score()),
+        ];
+        let (percents, scores) =
+            (percents.map(|share| format!("{:.1}%", share * 100.0)), scores.map(|score| format!("{score:.3}")));
+        println!("| {name} | {} | {} | {width:.2} | {} |", findings.len(), percents.join(" | "), scores.join(" | "));
+    }
+    println!();
+}
+
+fn print_targets(findings: &[Finding]) {
+    let is_unweighted = |finding: &&Finding| !finding.design.options().is_weighted();
+    let small: Vec<&Finding> =
+        findings.iter().filter(is_unweighted).filter(|f| f.id == Id::FleissKappa && f.design.cases <= 100).collect();
+    let score = mean(&small, |finding| finding.adjusted.score());
+    let (of_t, of_bootstrap) =
+        (score / mean(&small, |f| f.student.score()), score / mean(&small, |f| f.bootstrap.score()));
+    println!(
+        "Unweighted Fleiss' kappa, 12 to 100 cases: {of_t:.2} of the score of t, {of_bootstrap:.2} of the bootstrap's."
+    );
+
+    let is_balanced = |finding: &&Finding| {
+        matches!(finding.design.scenario, Scenario::Balanced | Scenario::Four) && finding.design.cases == 500
+    };
+    let widest = findings
+        .iter()
+        .filter(is_balanced)
+        .map(|finding| finding.adjusted.width() / finding.normal.width())
+        .fold(0.0, f64::max);
+    println!("500 balanced cases: at most {widest:.3} times the width of the normal interval.\n\nCovered under 93%:");
+    for Finding { design, id, adjusted, .. } in findings.iter().filter(|finding| finding.adjusted.coverage() < 0.93) {
+        let Design { scenario, cases, raters, reliability } = design;
+        println!(
+            "- {id}, {scenario}, {cases} cases, {raters} raters, {reliability}: {:.1}%",
+            adjusted.coverage() * 100.0
+        );
+    }
+}

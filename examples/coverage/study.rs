@@ -1,0 +1,74 @@
+//! Measures how often one method's intervals hold the truth.
+
+use std::collections::BTreeMap;
+
+use concord::agreement::{Id, Method, Options, analyze};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::design::Design;
+
+/// Sums over the samples that gave an interval.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Record {
+    samples: f64,
+    covered: f64,
+    width: f64,
+    missed_by: f64,
+}
+
+impl Record {
+    pub fn coverage(self) -> f64 {
+        self.covered / self.samples
+    }
+
+    pub fn width(self) -> f64 {
+        self.width / self.samples
+    }
+
+    /// Gneiting and Raftery's interval score at 95%. Lower is better.
+    pub fn score(self) -> f64 {
+        (self.width + 40.0 * self.missed_by) / self.samples
+    }
+}
+
+/// Each coefficient's value in one very large sample.
+pub fn truths(design: Design, cases: usize) -> BTreeMap<Id, f64> {
+    let population = design.sample(cases, &mut Xoshiro256PlusPlus::seed_from_u64(0));
+    let options = Options { interval: Method::Normal, ..design.options() };
+    let agreement = population.and_then(|ratings| analyze(&ratings, &options).ok());
+    let studied = agreement
+        .into_iter()
+        .flat_map(|agreement| agreement.coefficients)
+        .filter(|c| c.id <= Id::LightKappa && c.id != Id::ExactAgreement);
+    studied.filter_map(|coefficient| Some((coefficient.id, coefficient.estimate?))).collect()
+}
+
+/// Every method sees the same samples. Those with an undefined estimate are left out.
+pub fn measure(
+    design: Design,
+    seed: u64,
+    truths: &BTreeMap<Id, f64>,
+    interval: Method,
+    samples: u64,
+) -> BTreeMap<Id, Record> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut records: BTreeMap<Id, Record> = BTreeMap::new();
+    for sample in 0..samples {
+        let options = Options { interval, resamples: 500, seed: sample, ..design.options() };
+        let Some(Ok(agreement)) = design.sample(design.cases, &mut rng).map(|ratings| analyze(&ratings, &options))
+        else {
+            continue;
+        };
+        for (&id, &truth) in truths {
+            let Some(interval) = agreement.get(id).and_then(|coefficient| coefficient.interval()) else { continue };
+            let (record, missed_by) =
+                (records.entry(id).or_default(), (interval.low - truth).max(truth - interval.high).max(0.0));
+            record.samples += 1.0;
+            record.covered += f64::from(missed_by == 0.0);
+            record.width += interval.high - interval.low;
+            record.missed_by += missed_by;
+        }
+    }
+    records
+}

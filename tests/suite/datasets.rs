@@ -1,0 +1,37 @@
+//! A dataset survives its trip through the browser, and damage to it is noticed or harmless.
+
+use concord::analysis::Request;
+use concord::dataset::Dataset;
+use concord::import;
+use concord::params::Params;
+
+use crate::support::case_file;
+
+fn datasets() -> impl Iterator<Item = Dataset> {
+    let reading = Request::parse(Params::default()).unwrap().reading;
+    ["pitfalls/missing-markers-as-labels.csv", "reference/wikipedia_fleiss.csv", "reference/kappa_paradox.csv"]
+        .map(|file| import::read(&case_file(file), &reading).dataset.unwrap())
+        .into_iter()
+}
+
+#[test]
+fn encoding_loses_nothing() {
+    for dataset in datasets() {
+        assert_eq!(Dataset::decode(&dataset.encode()), Ok(dataset));
+    }
+}
+
+#[test]
+fn damaged_bytes_never_panic() {
+    let request = Request::parse(Params::from_query("scale=ordinal")).unwrap();
+    for bytes in datasets().map(|dataset| dataset.encode()) {
+        for at in 0..bytes.len() {
+            assert!(Dataset::decode(&bytes[..at]).is_err());
+            for flip in [0x01, 0x06, 0x80] {
+                let mut damaged = bytes.clone();
+                damaged[at] ^= flip;
+                let _ = Dataset::decode(&damaged).map(|dataset| request.report(&dataset));
+            }
+        }
+    }
+}

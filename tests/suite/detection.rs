@@ -1,0 +1,185 @@
+//! Files as people save them give the result of a clean one, or a question.
+
+use crate::support::{Reply, analyze, assert_close, case_file, table};
+
+/// irrCAC's Fleiss' kappa of `judges_12.csv`.
+const JUDGES_KAPPA: f64 = 0.4844868735084;
+
+/// `judges_12.csv`, each line rewritten. The header is line 0.
+fn judges(rewrite: impl Fn(usize, &str) -> String) -> String {
+    let text = String::from_utf8(case_file("reference/judges_12.csv")).unwrap();
+    text.lines().enumerate().map(|(line, text)| rewrite(line, text) + "\n").collect()
+}
+
+fn clean() -> String {
+    judges(|_, text| text.to_owned())
+}
+
+fn with_column(heading: &str, cell: impl Fn(usize) -> String, is_first: bool) -> String {
+    judges(|line, text| {
+        let cell = if line == 0 { heading.to_owned() } else { cell(line) };
+        if is_first { format!("{cell},{text}") } else { format!("{text},{cell}") }
+    })
+}
+
+#[track_caller]
+fn assert_judges(reply: &Reply) {
+    assert_close(reply.estimate("fleiss_kappa"), JUDGES_KAPPA, 1e-9);
+    assert_eq!(reply.json["data"]["cases"], 12);
+}
+
+#[test]
+fn separators_and_line_ends() {
+    for separator in ["\t", ";", "|", ", "] {
+        assert_judges(&analyze(clean().replace(',', separator), ""));
+    }
+    for end in ["\r\n", "\r", "\n\n", "\n,,\n"] {
+        assert_judges(&analyze(clean().replace('\n', end), ""));
+    }
+    assert_judges(&analyze(format!("sep=;\r\n{}", clean().replace(',', ";")), ""));
+}
+
+#[test]
+fn encodings() {
+    let text = clean().replace("okay", "très moyen");
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin: Vec<u8> = text.chars().map(|character| character as u8).collect();
+    for bytes in [format!("\u{feff}{text}").into_bytes(), utf16, latin] {
+        assert_judges(&analyze(bytes, "category=good&category=très moyen&category=bad"));
+    }
+}
+
+#[test]
+fn spellings_of_one_label_are_merged_and_named() {
+    let reply = analyze(
+        clean()
+            .replacen("good", "GOOD", 1)
+            .replacen("okay", "\u{a0}oka\u{200b}y", 1)
+            .replace("bad", "1")
+            .replacen(",1\n", ",1.0\n", 1),
+        "",
+    );
+    assert_judges(&reply);
+    assert!(reply.note("merged_labels").unwrap().contains("“GOOD” = “good” as “good”"));
+}
+
+#[test]
+fn decimal_commas() {
+    let reply = analyze(
+        clean().replace(',', ";").replace("good", "2,5").replace("okay", "1,5").replace("bad", "0,5"),
+        "scale=nominal",
+    );
+    assert_judges(&reply);
+    assert_eq!(reply.json["data"]["order"], "numeric");
+    analyze("r1\tr2\n950\t1,050\n800\t900\n1,200\t1,100\n", "scale=interval")
+        .assert_refused(422, "separate thousands?");
+}
+
+#[test]
+fn titles_totals_and_notes_are_skipped() {
+    for text in [
+        format!("Pilot study\n{}", clean()),
+        format!("Pilot study,,\n\n{}", clean()),
+        format!("Ratings of twelve answers, by three judges, in May\n{}", clean()),
+        format!("Exported,2024-05-01,\n\n{}", clean()),
+        format!("{}\nSource: our own data\n", clean()),
+        format!("{}Total,12,12,12\n", with_column("case", |line| format!("c{line}"), true)),
+        judges(|line, text| if line == 6 { format!("{text}\njudge1,judge2,judge3") } else { text.to_owned() }),
+    ] {
+        let reply = analyze(&text, "");
+        assert_judges(&reply);
+        assert!(reply.note("skipped_rows").is_some(), "{text}");
+    }
+}
+
+#[test]
+fn a_header_is_found_or_not_needed() {
+    assert_judges(&analyze(clean().replace("judge1,judge2,judge3\n", ""), ""));
+    assert_judges(&analyze(clean().replace("judge1,judge2,judge3", "Ann,Bo,Cy"), ""));
+    let one_heading_short = with_column("", |line| format!("\"{line}\""), true).replacen(',', "", 1);
+    assert_eq!(analyze(&one_heading_short, "").json["pairs"][0]["raters"][0], "judge1");
+    analyze(table("1 2 3 / 1 1 2 / 3 3 3 / 2 2 1 / 1 1 1"), "").assert_refused(422, "column headers, or data?");
+}
+
+#[test]
+fn columns_that_are_not_ratings_are_set_aside() {
+    for text in [
+        with_column("id", |line| line.to_string(), true),
+        with_column("", |line| (line - 1).to_string(), true),
+        with_column("Slide", |line| format!("S-{}", line * 37), true),
+        with_column("Notes", |line| if line == 3 { "hard one".to_owned() } else { String::new() }, false),
+        with_column("When", |line| format!("2024-05-{:02}", 1 + line / 4), false),
+        with_column("site", |line| ["north", "south"][line % 2].to_owned(), true),
+    ] {
+        assert_judges(&analyze(text, ""));
+    }
+    let numbers = |text: String| {
+        text.replace("good", "3").replace("okay", "2").replace("bad", "1").replace("judge1,judge2,judge3", "Ann,Bo,Cy")
+    };
+    assert_judges(&analyze(numbers(with_column("Slide", |line| line.to_string(), true)), ""));
+    assert_judges(&analyze(numbers(with_column("Mean", |line| format!("{}.33", 1 + line % 2), false)), ""));
+}
+
+#[test]
+fn a_column_that_may_be_a_rater_is_asked_about() {
+    let text = with_column("gold", |line| ["good", "bad"][line % 2].to_owned(), false);
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("judge1, judge2 and judge3")));
+}
+
+#[test]
+fn the_three_kinds_of_table_are_told_apart() {
+    for (file, layout) in [
+        ("reference/judges_12.csv", "raters"),
+        ("pitfalls/ratings-that-look-like-counts.csv", "raters"),
+        ("reference/wikipedia_fleiss.csv", "counts"),
+        ("reference/varying_raters_counts.csv", "counts"),
+        ("reference/gwet_abstractors.csv", "contingency"),
+        ("reference/sparse_long.csv", "long"),
+    ] {
+        assert_eq!(analyze(case_file(file), "").json["data"]["layout"], layout, "{file}");
+    }
+}
+
+#[test]
+fn numbers_that_could_be_ratings_or_counts_get_a_question() {
+    let sums_to_six = analyze(table("2 2 2 / 1 1 4 / 3 2 1 / 4 1 1 / 1 4 1"), "");
+    sums_to_six.assert_refused(422, "The rows add up to 6");
+    assert_eq!(sums_to_six.choice("Each column is a category"), "layout=counts");
+    let square = "50\t10\n5\t100\n";
+    assert_close(analyze(square, &analyze(square, "").choice("two-rater table")).estimate("cohen_kappa"), 0.8, 1e-12);
+}
+
+#[test]
+fn a_two_rater_table_is_matched_by_label_and_its_totals_are_dropped() {
+    for text in [
+        ",yes,no\nno,5,100\nyes,50,10\n",
+        "A \\ B,Yes,No,Total\nyes,50,10,60\nno,5,100,105\nTotal,55,110,165\n",
+        "first,0,1,All\n0,50,10,60\n1,5,100,105\nAll,55,110,165\n",
+        "yes\tno\nyes\t50\t10\nno\t5\t100\n",
+        ",Second reader,\nFirst reader,yes,no\nyes,50,10\nno,5,100\n",
+    ] {
+        let reply = analyze(text, "");
+        assert_close(reply.estimate("cohen_kappa"), 0.8, 1e-12);
+        assert_eq!(reply.json["data"]["cases"], 165, "{text}");
+    }
+}
+
+#[test]
+fn categories_named_like_other_columns_stay_categories() {
+    let reply = analyze(table("No Yes / 9 1 / 3 7 / 0 10 / 5 5 / 8 2"), "");
+    assert_eq!((&reply.json["data"]["layout"], &reply.json["data"]["ratings"]), (&"counts".into(), &50.into()));
+    let reply =
+        analyze(table("id poor average good total / 1 2 1 0 3 / 2 0 3 0 3 / 3 0 1 2 3 / 4 0 0 3 3 / 5 3 0 0 3"), "");
+    assert_eq!((&reply.json["data"]["categories"], &reply.json["data"]["ratings"]), (&3.into(), &15.into()));
+}
+
+#[test]
+fn raters_in_rows_get_a_question() {
+    let file = case_file("pitfalls/raters-in-rows.csv");
+    // statsmodels, fleiss_kappa
+    assert_close(
+        analyze(&file, &analyze(&file, "").choice("Each row is a rater")).estimate("fleiss_kappa"),
+        0.5986622073578595,
+        1e-9,
+    );
+}

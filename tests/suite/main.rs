@@ -1,0 +1,17 @@
+//! The tests that go through Concord's public surface. One program, so that it is linked once.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic too")]
+
+mod bad_input;
+mod cases;
+mod coefficients;
+mod coverage;
+mod datasets;
+mod detection;
+mod intervals;
+mod pages;
+mod properties;
+mod reports;
+mod scales;
+mod support;
+mod workbooks;

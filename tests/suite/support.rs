@@ -1,0 +1,103 @@
+//! Calls the router as a client would, without a socket.
+
+use std::sync::LazyLock;
+
+use axum::body::{Body, to_bytes};
+use axum::http::{HeaderMap, Request};
+use concord::params::Params;
+use concord::server::{Site, router};
+use serde_json::Value;
+use tokio::runtime::Runtime;
+use tower::ServiceExt;
+
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+    pub json: Value,
+}
+
+pub fn send(request: Request<Body>) -> Reply {
+    RUNTIME.block_on(async {
+        let (parts, body) = router(Site::from_environment().unwrap()).oneshot(request).await.unwrap().into_parts();
+        let text = String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().to_vec()).unwrap();
+        Reply {
+            status: parts.status.as_u16(),
+            headers: parts.headers,
+            json: serde_json::from_str(&text).unwrap_or_default(),
+            text,
+        }
+    })
+}
+
+/// `query` may be written plainly, with spaces and accents.
+pub fn analyze(body: impl AsRef<[u8]>, query: &str) -> Reply {
+    let address = format!("/api/v1/analyze?{}", Params::from_query(query).to_query());
+    send(Request::post(address).body(Body::from(body.as_ref().to_vec())).unwrap())
+}
+
+/// The query for options given as JSON, where a list is a repeated option.
+pub fn query_of(options: &Value) -> String {
+    let add = |params: Params, (name, value): (&String, &Value)| {
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        params.with_all(name, values.iter().map(|value| value.as_str().unwrap()))
+    };
+    options.as_object().unwrap().iter().fold(Params::default(), add).to_query()
+}
+
+/// Rows separated by slashes and cells by spaces, with a dot for an empty cell.
+pub fn table(rows: &str) -> String {
+    let cells = |row: &str| {
+        row.split_whitespace().map(|cell| if cell == "." { "" } else { cell }).collect::<Vec<_>>().join(",")
+    };
+    rows.split(" / ").map(|row| cells(row) + "\n").collect()
+}
+
+pub fn case_file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/cases/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn coefficient(&self, id: &str) -> &Value {
+        assert_eq!(self.status, 200, "{}", self.text);
+        self.json["coefficients"].as_array().unwrap().iter().find(|coefficient| coefficient["id"] == id).unwrap()
+    }
+
+    #[track_caller]
+    pub fn figure(&self, id: &str, field: &str) -> f64 {
+        self.coefficient(id)[field].as_f64().unwrap()
+    }
+
+    #[track_caller]
+    pub fn estimate(&self, id: &str) -> f64 {
+        self.figure(id, "estimate")
+    }
+
+    pub fn note(&self, code: &str) -> Option<&str> {
+        self.json["notes"].as_array()?.iter().find(|note| note["code"] == code)?["message"].as_str()
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, status: u16, message: &str) {
+        assert_eq!(self.status, status, "{}", self.text);
+        assert_eq!(self.headers["content-type"], "application/problem+json");
+        assert!(self.json["detail"].as_str().unwrap().contains(message), "{}", self.text);
+    }
+
+    /// The query of the answer whose label holds `label`.
+    #[track_caller]
+    pub fn choice(&self, label: &str) -> String {
+        let choices = self.json["choices"].as_array().map_or(&[][..], Vec::as_slice);
+        let found = choices.iter().find(|choice| choice["label"].as_str().unwrap().contains(label));
+        assert!(found.is_some(), "no choice {label:?} in {}", self.text);
+        query_of(&found.unwrap()["options"])
+    }
+}
+
+#[track_caller]
+pub fn assert_close(got: f64, want: f64, tolerance: f64) {
+    assert!((got - want).abs() <= tolerance, "got {got}, want {want} ± {tolerance}");
+}
