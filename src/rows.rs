@@ -33,6 +33,7 @@ impl<T> Rows<T> {
         self.bounds.windows(2).map(|bound| &self.items[bound[0]..bound[1]])
     }
 
+    #[inline]
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
         self.items.extend(row);
         self.bounds.push(self.items.len());
@@ -60,6 +61,7 @@ impl<T: Copy + Default> Rows<T> {
 impl<T> Index<usize> for Rows<T> {
     type Output = [T];
 
+    #[inline]
     fn index(&self, row: usize) -> &[T] {
         &self.items[self.bounds[row]..self.bounds[row + 1]]
     }
@@ -85,7 +87,7 @@ impl<T: Copy + Eq + Hash> DistinctRows<T> {
     #[inline]
     pub fn number(&mut self, row: &[T]) -> u32 {
         let hash = self.hasher.hash_one(row) as u32;
-        let is_row = |&(other, number): &(u32, u32)| other == hash && &self.rows[number as usize] == row;
+        let is_row = |&(other, number): &(u32, u32)| other == hash && self.rows[number as usize].iter().eq(row);
         match self.index.entry(widen(hash), is_row, |&(hash, _)| widen(hash)) {
             Entry::Occupied(entry) => entry.get().1,
             Entry::Vacant(entry) => {
@@ -95,11 +97,6 @@ impl<T: Copy + Eq + Hash> DistinctRows<T> {
                 number
             }
         }
-    }
-
-    pub fn find(&self, row: &[T]) -> Option<u32> {
-        let is_row = |&(_, number): &(u32, u32)| &self.rows[number as usize] == row;
-        self.index.find(widen(self.hasher.hash_one(row) as u32), is_row).map(|&(_, number)| number)
     }
 
     pub fn rows(&self) -> &Rows<T> {

@@ -12,6 +12,7 @@ mod number;
 mod options;
 mod preview;
 mod table;
+mod texts;
 mod words;
 
 pub use formats::input_too_large;

@@ -3,17 +3,17 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use rayon::prelude::*;
+
+pub use super::texts::EMPTY;
+use super::texts::Texts;
 use crate::refusal::Refusal;
-use crate::rows::DistinctRows;
 use crate::text::grouped;
 
 pub const MAX_FILLED_CELLS: usize = 20_000_000;
 pub const MAX_COLUMNS: usize = 20_000;
 /// Rows that hold something, times columns that do.
 const MAX_AREA: usize = 80_000_000;
-
-/// The code of an empty cell.
-pub const EMPTY: u32 = 0;
 
 /// Rows and columns with nothing in them are left out; the rest remember their place.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,7 @@ pub struct Column {
     /// Counted from 0.
     pub position: u32,
     pub codes: Vec<u32>,
-    texts: DistinctRows<u8>,
+    texts: Texts,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,13 +113,11 @@ impl Table {
 
 impl Column {
     fn new(position: u32) -> Self {
-        let mut texts = DistinctRows::default();
-        texts.number(&[]);
-        Self { position, codes: Vec::new(), texts }
+        Self { position, codes: Vec::new(), texts: Texts::default() }
     }
 
     pub fn bytes(&self, code: u32) -> &[u8] {
-        &self.texts.rows()[code as usize]
+        self.texts.get(code)
     }
 
     pub fn text(&self, code: u32) -> &str {
@@ -132,7 +130,7 @@ impl Column {
 
     /// Every code is below this.
     pub fn code_count(&self) -> usize {
-        self.texts.rows().len()
+        self.texts.count()
     }
 
     /// How many rows have each code.
@@ -164,16 +162,45 @@ impl TableBuilder {
             self.add_column(position)?;
         }
         self.filled += 1;
-        if self.filled > MAX_FILLED_CELLS || self.rows.len() * self.used_columns > MAX_AREA {
-            return Err(too_many_cells());
-        }
+        self.check_size()?;
         if let Some(column) = &mut self.columns[position as usize] {
-            column.codes.resize(self.rows.len() - 1, EMPTY);
-            column.codes.push(column.texts.number(text));
+            if column.codes.len() + 1 != self.rows.len() {
+                column.codes.resize(self.rows.len() - 1, EMPTY);
+            }
+            column.codes.push(column.texts.code(text));
         }
         Ok(())
     }
 
+    #[inline]
+    fn check_size(&self) -> Result<(), Refusal> {
+        let is_too_large = self.filled > MAX_FILLED_CELLS || self.rows.len() * self.used_columns > MAX_AREA;
+        if is_too_large { Err(too_many_cells()) } else { Ok(()) }
+    }
+
+    /// Adds a table that was read separately, and whose row 0 is row `first_row` of this one.
+    pub fn append(&mut self, mut below: Self, first_row: u32) -> Result<(), Refusal> {
+        for column in below.columns.iter().flatten() {
+            if self.columns.get(column.position as usize).is_none_or(Option::is_none) {
+                self.add_column(column.position)?;
+            }
+        }
+        let rows_above = self.rows.len();
+        self.rows.extend(below.rows.iter().map(|row| Row { position: row.position + first_row, ..*row }));
+        self.filled += below.filled;
+        self.check_size()?;
+        self.columns.par_iter_mut().zip(&mut below.columns).for_each(|columns| {
+            if let (Some(ours), Some(theirs)) = columns {
+                let codes: Vec<u32> =
+                    (0..theirs.code_count() as u32).map(|code| ours.texts.code(theirs.bytes(code))).collect();
+                ours.codes.resize(rows_above, EMPTY);
+                ours.codes.extend(theirs.codes.iter().map(|&code| codes[code as usize]));
+            }
+        });
+        Ok(())
+    }
+
+    #[cold]
     fn add_column(&mut self, position: u32) -> Result<(), Refusal> {
         if position as usize >= MAX_COLUMNS {
             return Err(Refusal::too_large(format!(

@@ -24,10 +24,12 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
     let faults = links.iter().map(|(id, _)| id.clone()).collect();
     let (class, heading) =
         if refusal.is_question() { ("question", "One question first") } else { ("problems", "There is a problem") };
-    let link = |(id, message)| view! {
-        <li>
-            <a href=format!("#{id}")>{message}</a>
-        </li>
+    let link = |(id, message)| {
+        view! {
+            <li>
+                <a href=format!("#{id}")>{message}</a>
+            </li>
+        }
     };
     let choice = |Choice { label, options }| view! { <Button action=Action::Answer(options) label /> };
     let unlisted = refusal.problems.unlisted as u64;

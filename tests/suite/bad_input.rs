@@ -80,6 +80,7 @@ fn each_kind_of_useless_file_has_its_own_message() {
     analyze(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "").assert_refused(422, "not a kind of file that Concord reads");
     analyze("%PDF-1.7\n1 0 obj", "").assert_refused(422, "not a kind of file that Concord reads");
     analyze("<html><table></table></html>", "").assert_refused(422, "a web page");
+    analyze("r1,r2\n", "").assert_refused(422, "no rows of data");
     analyze("yes\nno\nyes\n", "").assert_refused(422, "only one column");
     analyze("r1,r2\na,\n,b\n", "").assert_refused(422, "nothing to compare");
     analyze(vec![b'a'; concord::MAX_INPUT_BYTES + 1], "").assert_refused(413, "64 MiB");

@@ -183,3 +183,18 @@ fn raters_in_rows_get_a_question() {
         1e-9,
     );
 }
+
+#[test]
+fn a_long_text_reads_the_same_wherever_it_is_cut_into_pieces() {
+    for (note, end) in [("plain", "\n"), ("\"one\ntwo,x\nthree\nfour,y\nfive\nsix\nseven\neight\"", "\r\n")] {
+        let text = with_column("Notes", |_| note.to_owned(), false).replace('\n', end);
+        let (header, body) = text.split_once(end).unwrap();
+        for copies in [2400, 2401, 2403] {
+            let text = format!("{header}{end}{}{end}good,good,odd,", body.repeat(copies));
+            let faulty_row = 12 * copies + 3;
+            analyze(&text, "category=good&category=okay&category=bad")
+                .assert_refused(422, &format!("Row {faulty_row}, column “judge3”"));
+            assert_close(analyze(text.replace("good,good,odd,", ""), "").estimate("fleiss_kappa"), JUDGES_KAPPA, 1e-9);
+        }
+    }
+}

@@ -1,8 +1,10 @@
 //! Text whose cells are separated by tabs, semicolons, commas or bars.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use rayon::prelude::*;
 
 use crate::import::table::{Area, MAX_COLUMNS, Table, TableBuilder};
 use crate::refusal::Refusal;
@@ -11,6 +13,8 @@ use crate::text::grouped;
 /// In order of preference: a comma inside a cell is likelier than a tab or a semicolon is.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 
+const SMALLEST_PIECE: usize = 256 << 10;
+
 pub fn read(text: &str, area: Option<Area>) -> Result<Table, Refusal> {
     let (text, separator) = match declared_separator(text) {
         Some((separator, rest)) => (rest.as_bytes(), separator),
@@ -18,26 +22,78 @@ pub fn read(text: &str, area: Option<Area>) -> Result<Table, Refusal> {
     };
     check_line_lengths(text, separator)?;
 
-    let mut builder = TableBuilder::within(area);
-    let (mut reader, mut record) = (reader(text, separator), ByteRecord::new());
-    let (mut row, mut start) = (0, 0);
-    // A flexible reader of bytes in memory cannot fail.
-    while reader.read_byte_record(&mut record).unwrap_or(false) {
-        row += blank_lines_at(text, start);
-        start = reader.position().byte() as usize;
-        if start == text.len() && has_unclosed_quote(&record, text) {
-            return Err(Refusal::new(format!(
-                "Row {} opens a quotation mark that is never closed, so the rows below it cannot be read.",
-                row + 1
-            )));
-        }
-        for (column, cell) in (0..).zip(&record) {
-            builder.put(row, column, cell)?;
-        }
-        builder.end_line(row, record.len() as u32);
-        row += 1;
+    // A range is given in rows of the whole text, which a piece does not know.
+    let pieces = if area.is_some() { 1 } else { (text.len() / SMALLEST_PIECE).clamp(1, rayon::current_num_threads()) };
+    let starts: Vec<usize> = (0..=pieces).map(|piece| likely_line_end(text, text.len() * piece / pieces)).collect();
+    let read_piece = |bytes: Range<usize>| Piece::read(text, separator, bytes, area.clone());
+    let guesses: Vec<_> = starts.par_windows(2).map(|ends| (ends[0]..ends[1], read_piece(ends[0]..ends[1]))).collect();
+
+    let mut whole: Option<Piece> = None;
+    for (bytes, guess) in guesses {
+        whole = Some(match whole {
+            None => guess?,
+            Some(above) if above.end == bytes.start => above.joined(guess?)?,
+            // The piece was cut at a line break inside quotation marks.
+            Some(above) => read_piece(above.end..bytes.end).and_then(|below| above.joined(below))?,
+        });
+    }
+    let Piece { builder, rows, is_unclosed, .. } = whole.unwrap_or_default();
+    if is_unclosed {
+        return Err(Refusal::new(format!(
+            "Row {rows} opens a quotation mark that is never closed, so the rows below it cannot be read."
+        )));
     }
     Ok(Table { separator: Some(separator), ..builder.finish() })
+}
+
+/// The records that start in one stretch of the text. Long texts are read in pieces, side by side.
+#[derive(Default)]
+struct Piece {
+    builder: TableBuilder,
+    /// Blank ones included.
+    rows: u32,
+    /// Where its last record ends.
+    end: usize,
+    /// Its last record opens a quotation mark that the text never closes.
+    is_unclosed: bool,
+}
+
+impl Piece {
+    fn read(text: &[u8], separator: u8, bytes: Range<usize>, area: Option<Area>) -> Result<Self, Refusal> {
+        let mut piece = Self { builder: TableBuilder::within(area), end: bytes.start, ..Self::default() };
+        let (mut reader, mut record) = (reader(&text[bytes.start..], separator), ByteRecord::new());
+        // A flexible reader of bytes in memory cannot fail.
+        while piece.end < bytes.end && reader.read_byte_record(&mut record).unwrap_or(false) {
+            let row = piece.rows + blank_lines_at(text, piece.end);
+            for (column, cell) in (0..).zip(&record) {
+                piece.builder.put(row, column, cell)?;
+            }
+            piece.builder.end_line(row, record.len() as u32);
+            (piece.rows, piece.end) = (row + 1, bytes.start + reader.position().byte() as usize);
+            piece.is_unclosed = piece.end == text.len() && has_unclosed_quote(&record, text);
+        }
+        Ok(piece)
+    }
+
+    fn joined(mut self, below: Self) -> Result<Self, Refusal> {
+        self.builder.append(below.builder, self.rows)?;
+        Ok(Self {
+            builder: self.builder,
+            rows: self.rows + below.rows,
+            end: below.end,
+            is_unclosed: self.is_unclosed || below.is_unclosed,
+        })
+    }
+}
+
+/// Where the reader would stop after the line that holds byte `at`, unless quotation marks are open.
+fn likely_line_end(text: &[u8], at: usize) -> usize {
+    let is_break = |at: usize| matches!(text[at], b'\r' | b'\n');
+    if at == 0 {
+        0
+    } else {
+        (at..text.len()).find(|&at| is_break(at) && !is_break(at - 1)).map_or(text.len(), |at| at + 1)
+    }
 }
 
 fn reader(text: &[u8], separator: u8) -> Reader<&[u8]> {

@@ -122,7 +122,7 @@ fn is_header(evidence: &Evidence, row: usize, reading: &Reading) -> Option<bool>
     let is_series = is_series(&cells[usize::from(misplaced_words + strangers == 1).min(cells.len())..]);
 
     if table.rows.len() == row + 1 {
-        Some(false)
+        Some(numbers == 0 && !has_repeats(table, row))
     } else if lacks_corner(table, row)
         && (row + 1..table.rows.len()).map(|below| table.text(below, 0)).eq(cells.iter().copied())
     {

@@ -51,6 +51,11 @@ pub fn tidied(text: &str) -> String {
 }
 
 pub fn folded(text: &str) -> String {
+    // A full stop after a word is punctuation; "n.a." and "..." keep theirs.
+    let text = text
+        .strip_suffix('.')
+        .filter(|word| word.ends_with(char::is_alphanumeric) && !word.contains('.'))
+        .unwrap_or(text);
     if text.bytes().all(|byte| byte.is_ascii_graphic()) {
         return text.to_ascii_lowercase();
     }

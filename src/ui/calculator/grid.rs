@@ -87,7 +87,8 @@ fn table(session: Session, shape: Shape, faults: &[String]) -> AnyView {
             <th scope="col" class="rater">
                 {rater(0)}
             </th>
-        }.into_any(),
+        }
+        .into_any(),
         Orientation::Totals => view! { <td></td> }.into_any(),
         _ => view! { <th scope="col">"Case"</th> }.into_any(),
     };

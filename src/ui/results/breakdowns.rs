@@ -73,9 +73,12 @@ pub fn pairs(report: &Report) -> Option<AnyView> {
         let rows = pairs.iter().filter(|pair| pair.cases > 0).map(row).collect();
         let hint = format!("{}, on the cases that both rated.", report.name(crate::agreement::Id::CohenKappa));
         let table = figures_table("Kappa by pair of raters", &["Raters", "Cases", "Kappa"], rows);
-        folded("Kappa by pair of raters", view! {
-            <p class="hint">{hint}</p>
-            {table}
-        })
+        folded(
+            "Kappa by pair of raters",
+            view! {
+                <p class="hint">{hint}</p>
+                {table}
+            },
+        )
     })
 }

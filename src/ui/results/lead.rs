@@ -92,11 +92,13 @@ fn agreements(report: &Report, leading: &Coefficient) -> Option<AnyView> {
         leading.expected.map(|share| ("Chance agreement (Pe)", percent(share))),
         leading.p.map(|p| ("Against chance", figures::p_statement(p))),
     ];
-    let entry = |(term, value)| view! {
-        <div>
-            <dt>{term}</dt>
-            <dd>{value}</dd>
-        </div>
+    let entry = |(term, value)| {
+        view! {
+            <div>
+                <dt>{term}</dt>
+                <dd>{value}</dd>
+            </div>
+        }
     };
     Some(view! { <dl class="agreements">{shown.into_iter().flatten().map(entry).collect_view()}</dl> }.into_any())
 }

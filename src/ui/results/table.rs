@@ -37,10 +37,14 @@ pub fn coefficients(report: &Report) -> AnyView {
 
 fn row(report: &Report, coefficient: &Coefficient) -> AnyView {
     let id = coefficient.id;
-    let small = |text: Option<String>| text.map(|text| view! {
-        " "
-        <small>{text}</small>
-    });
+    let small = |text: Option<String>| {
+        text.map(|text| {
+            view! {
+                " "
+                <small>{text}</small>
+            }
+        })
+    };
     let figure = |value: Option<f64>, show: fn(f64) -> String| or_none(value.filter(|_| !id.is_percentage()), show);
     let estimate = match (coefficient.estimate, coefficient.undefined) {
         (Some(estimate), _) => {
@@ -59,13 +63,12 @@ fn row(report: &Report, coefficient: &Coefficient) -> AnyView {
             }
             .into_any()
         }
-        (None, reason) => {
-            view! {
-                <td colspan="2" class="reason">
-                    {reason.map(|reason| reason.to_string())}
-                </td>
-            }.into_any()
+        (None, reason) => view! {
+            <td colspan="2" class="reason">
+                {reason.map(|reason| reason.to_string())}
+            </td>
         }
+        .into_any(),
     };
     view! {
         <tr class=(id == report.agreement.recommended).then_some("leading")>
