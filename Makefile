@@ -1,5 +1,5 @@
 export CONCORD_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/concord
-export PATH := $(CONCORD_TOOLS)/rust-1.96.0/bin:$(CONCORD_TOOLS)/tools/bin:$(PATH):$(CONCORD_TOOLS)/node/bin
+export PATH := $(CONCORD_TOOLS)/rust-1.96.0/bin:$(CONCORD_TOOLS)/tools/bin:$(PATH):$(CONCORD_TOOLS)/node/bin:$(CONCORD_TOOLS)/postgres/bin
 
 # Through a shell, so that even an old make finds commands on the PATH above.
 SHELL := /usr/bin/env bash
@@ -16,7 +16,7 @@ dev: tools
 	cargo leptos watch
 
 test: lint build
-	cargo test --locked
+	scripts/with-postgres cargo test --locked
 	cd end2end && npx playwright test
 
 lint: test-tools
@@ -24,12 +24,12 @@ lint: test-tools
 	leptosfmt --check --quiet src
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --lib --no-default-features --features hydrate --target wasm32-unknown-unknown -- -D warnings
-	cd end2end && npx biome ci . && npx tsc
+	cd end2end && npx biome ci . ../public/*.js && npx tsc
 
 format: test-tools
 	cargo fmt
 	leptosfmt --quiet src
-	cd end2end && npx biome check --write .
+	cd end2end && npx biome check --write . ../public/*.js
 
 coverage: tools
 	cargo run --release --example coverage

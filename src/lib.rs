@@ -25,6 +25,12 @@ pub mod report;
 pub mod rows;
 #[cfg(feature = "ssr")]
 pub mod server;
+#[cfg(feature = "ssr")]
+pub mod share;
+#[cfg(feature = "ssr")]
+pub mod tabulate;
+#[cfg(feature = "ssr")]
+pub mod widget;
 
 /// The largest upload or paste.
 pub const MAX_INPUT_BYTES: usize = 64 << 20;

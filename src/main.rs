@@ -2,9 +2,12 @@
 
 use std::process::ExitCode;
 
+use clap::Parser;
+use concord::server::{Settings, serve};
+
 #[tokio::main]
 async fn main() -> ExitCode {
-    match concord::server::serve().await {
+    match serve(Settings::parse()).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("concord: {error}");

@@ -104,7 +104,7 @@ export const test = base.extend<{ calculator: Calculator }, { server: Server }>(
     async ({}, use) => {
       const server = await new Server().start();
       await use(server);
-      await server.stop();
+      await server.remove();
     },
     { scope: "worker" },
   ],
@@ -112,6 +112,7 @@ export const test = base.extend<{ calculator: Calculator }, { server: Server }>(
   calculator: async ({ page, javaScriptEnabled }, use) => {
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
     const calculator = new Calculator(page);
     await page.goto("/");
     if (javaScriptEnabled) {

@@ -69,6 +69,16 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(calculator.estimate).toHaveText("0.8000");
     });
 
+    test("an answer about one table is not applied to the next", async ({ calculator }) => {
+      await calculator.paste("A,B,C\n2,1,0\n0,3,0\n1,1,1\n0,0,3\n");
+      await calculator.calculate();
+      await calculator.press("Each column is a category");
+      await expect(calculator.result).toContainText("4 cases");
+      await calculator.paste("Ann,Bo,Cy\n1,1,2\n2,2,2\n3,3,3\n1,2,2\n3,3,2\n");
+      await calculator.calculate();
+      await expect(calculator.result).toContainText("5 cases · 3 raters");
+    });
+
     test("resizing, and changing tab or orientation, lose nothing", async ({ calculator, page }) => {
       const resize = async (cases: string): Promise<void> => {
         await page.getByLabel("Number of cases").fill(cases);
@@ -81,9 +91,9 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(calculator.cell(9, 2)).toHaveCount(0);
       await expect(page.getByText("1 filled cell, kept but not counted")).toBeVisible();
       await calculator.paste("\n</textarea> & more");
+      await calculator.openTab("Manual entry");
       await calculator.choose("Two-rater table");
       await calculator.choose("Raters in columns");
-      await calculator.openTab("Manual entry");
       await resize("12");
       await expect(calculator.cell(9, 2)).toHaveValue("kept");
       await expect(calculator.pasteBox).toHaveValue("\n</textarea> & more");

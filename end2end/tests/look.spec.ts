@@ -25,8 +25,10 @@ for (const colorScheme of ["light", "dark"] as const) {
       await calculator.calculate();
       await expect(page.getByText("Are these categories ordered?")).toBeVisible();
       await expectAccessible(page);
-      await page.goto("/run-locally");
-      await expectAccessible(page);
+      for (const path of ["/run-locally", "/widget", "/embed", "/nowhere"]) {
+        await page.goto(path);
+        await expectAccessible(page);
+      }
     });
   });
 }

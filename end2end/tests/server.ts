@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
@@ -9,12 +11,14 @@ export const root: string = join(import.meta.dirname, "../..");
 export class Server {
   url = "";
   private process?: ChildProcess;
+  /** Holds its default store of links. */
+  private readonly home: string = mkdtempSync(join(tmpdir(), "concord home "));
 
   async start(): Promise<this> {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const child = spawn("target/release/concord", {
       cwd: root,
-      env: { LEPTOS_SITE_ADDR: address },
+      env: { LEPTOS_SITE_ADDR: address, HOME: this.home },
       stdio: ["ignore", "pipe", "inherit"],
     });
     this.process = child;
@@ -28,6 +32,12 @@ export class Server {
     throw new Error("the server stopped before it was ready");
   }
 
+  async remove(): Promise<void> {
+    await this.stop();
+    rmSync(this.home, { recursive: true });
+  }
+
+  /** Without warning, as a crash would. */
   async stop(): Promise<void> {
     if (this.process?.kill("SIGKILL")) {
       await once(this.process, "exit");

@@ -125,6 +125,13 @@ impl Ratings {
         self.named.as_ref().map(|named| &named.raters[..])
     }
 
+    /// Replaces the raters' names with "Rater 1", "Rater 2" and so on.
+    pub fn number_raters(&mut self) {
+        for (number, name) in (1..).zip(self.named.iter_mut().flat_map(|named| &mut named.raters)) {
+            *name = format!("Rater {number}");
+        }
+    }
+
     /// Each pattern by rater, when raters are named.
     pub fn votes(&self) -> Option<&Rows<Vote>> {
         self.named.as_ref().map(|named| &named.votes)
@@ -152,6 +159,12 @@ impl Ratings {
     /// The number of cases with two or more ratings.
     pub fn paired_cases(&self) -> f64 {
         self.sizes.iter().zip(&self.frequencies).filter(|(size, _)| **size >= 2.0).map(|(_, cases)| cases).sum()
+    }
+
+    /// The number of cases whose ratings are all the same.
+    pub fn unanimous_cases(&self) -> f64 {
+        let unanimous = self.tallies.iter().zip(&self.frequencies).filter(|(tallies, _)| tallies.len() == 1);
+        unanimous.fold(0.0, |sum, (_, cases)| sum + cases)
     }
 
     /// The number of ratings.

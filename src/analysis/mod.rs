@@ -42,18 +42,30 @@ impl Request {
 pub fn report(dataset: &Dataset, options: &Options) -> Result<Report, Refusal> {
     let ratings = &dataset.ratings;
     let agreement = match dataset.layout {
-        Layout::Totals => {
-            let unanimous =
-                ratings.tallies().iter().zip(ratings.frequencies()).filter(|(tallies, _)| tallies.len() == 1);
-            let agreed = unanimous.fold(0.0, |agreed, (_, cases)| agreed + cases);
-            agreement::analyze_totals(agreed, ratings.cases(), options.confidence)
-        }
+        Layout::Totals => agreement::analyze_totals(ratings.unanimous_cases(), ratings.cases(), options.confidence),
         _ => agreement::analyze(ratings, options).map_err(|unfit| questions::offer_remedies(unfit, dataset))?,
     };
     Ok(Report::new(dataset, options, agreement))
 }
 
-fn take_options(params: &mut Params) -> Result<Options, Refusal> {
+/// Spells out every option that has a default, so that a later change of default moves no link.
+pub fn options_as_params(options: &Options) -> Params {
+    let either = |is_first: bool, first: &'static str, second: &'static str| if is_first { first } else { second };
+    Params::default()
+        .with_all("scale", options.scale)
+        .with_all("weights", options.weights)
+        .with("scores", either(!options.ranks, "values", "ranks"))
+        .with("interval", options.interval)
+        .with("confidence", options.confidence.level())
+        .with("resamples", options.resamples)
+        .with("seed", options.seed)
+        .with("icc_raters", either(options.icc.same_raters, "same", "different"))
+        .with("icc_type", either(options.icc.absolute_agreement, "absolute", "consistency"))
+        .with("icc_unit", either(options.icc.single_score, "single", "mean"))
+}
+
+/// Takes the analysis options out of `params`.
+pub fn take_options(params: &mut Params) -> Result<Options, Refusal> {
     let usual = Options::default();
     let mut choose = |name: &str, first: &str, second: &str| {
         let is_first = |value: &str| [first, second].contains(&value).then_some(value == first);

@@ -22,6 +22,21 @@ pub enum Action {
     /// Swaps a category with the next one.
     Swap(usize),
     AddCategory,
+    /// Calculates, and makes a link or says what making one would take.
+    Share(Sharing),
+    DeleteLink {
+        link: String,
+        key: String,
+    },
+}
+
+/// The choices in the share dialog.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sharing {
+    pub case_names: bool,
+    pub hides_raters: bool,
+    /// The visitor has agreed that the data be stored.
+    pub store: bool,
 }
 
 impl fmt::Display for Action {
@@ -38,6 +53,10 @@ impl fmt::Display for Action {
             Self::ForgetAnswers => formatter.write_str("forget"),
             Self::Swap(category) => write!(formatter, "swap:{category}"),
             Self::AddCategory => formatter.write_str("add"),
+            Self::Share(Sharing { case_names, hides_raters, store }) => {
+                write!(formatter, "share:{case_names},{hides_raters},{store}")
+            }
+            Self::DeleteLink { link, key } => write!(formatter, "delete:{link},{key}"),
         }
     }
 }
@@ -56,12 +75,23 @@ impl Action {
             ("forget", _) => Self::ForgetAnswers,
             ("swap", category) => Self::Swap(category.parse().ok()?),
             ("add", _) => Self::AddCategory,
+            ("share", choices) => {
+                let mut choices = choices.split(',').map(|choice| choice == "true");
+                Self::Share(Sharing {
+                    case_names: choices.next()?,
+                    hides_raters: choices.next()?,
+                    store: choices.next()?,
+                })
+            }
+            ("delete", both) => both
+                .split_once(',')
+                .map(|(link, key)| Self::DeleteLink { link: link.to_owned(), key: key.to_owned() })?,
             _ => return None,
         })
     }
 
     pub fn calculates(&self) -> bool {
-        matches!(self, Self::Calculate | Self::Answer(_))
+        matches!(self, Self::Calculate | Self::Answer(_) | Self::Share(_) | Self::DeleteLink { .. })
     }
 }
 
@@ -69,10 +99,16 @@ impl Form {
     /// Returns whether the data or the options changed.
     pub fn apply(&mut self, action: &Action) -> bool {
         match *action {
-            Action::Calculate | Action::Update => return false,
-            Action::Orient(orientation) if orientation == self.orientation => return false,
+            Action::Calculate | Action::Update | Action::Share(_) | Action::DeleteLink { .. } => return false,
+            Action::Orient(orientation) if orientation == self.orientation && !self.has_preview() => return false,
             Action::Open(tab) if tab == self.tab => return false,
-            Action::Orient(orientation) => (self.orientation, self.replaced) = (orientation, None),
+            Action::Orient(orientation) => {
+                (self.orientation, self.replaced) = (orientation, None);
+                // Beside pasted or uploaded data, the choice can only be about those.
+                if self.has_preview() {
+                    *self.answers_mut() = Params::default().with("layout", orientation);
+                }
+            }
             Action::Open(tab) => self.tab = tab,
             Action::Example => self.replace_sheet(examples::sheet(self.orientation)),
             Action::Clear => self.replace_sheet(Sheet::default()),

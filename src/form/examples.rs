@@ -17,7 +17,7 @@ pub fn sheet(orientation: Orientation) -> Sheet {
         Orientation::Totals => ("43 7", &[]),
     };
     let mut sheet = Sheet {
-        is_example: true,
+        is_prefilled: true,
         column_names: column_names.iter().map(|&name| name.to_owned()).collect(),
         cells: cells.split(", ").map(|row| row.split(' ').map(str::to_owned).collect()).collect(),
         ..Sheet::default()

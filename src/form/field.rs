@@ -90,7 +90,7 @@ impl Form {
             Field::Number(dimension) => {
                 let sheet = self.sheet_mut();
                 sheet.numbers[dimension as usize] = Some(value);
-                sheet.is_example &= dimension == Dimension::Cases;
+                sheet.is_prefilled &= dimension == Dimension::Cases;
                 match dimension {
                     Dimension::Cases => {}
                     Dimension::Categories => self.forget(&["categories", "category", "expected_categories"]),

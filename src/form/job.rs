@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dimension, Field, Form, Orientation, Tab};
+use super::{Action, Dimension, Field, Form, Orientation, Tab};
 use crate::params::Params;
 
 /// The options that can change without the data being read again.
@@ -26,8 +26,8 @@ pub struct Job {
     pub source: Source,
     /// The API's options, and `expected_categories`: a k from the setup, to ask about if the data differ.
     pub params: Params,
-    /// False for a preview alone.
-    pub calculates: bool,
+    /// The button that was pressed, as text. One that does not calculate gets a preview alone.
+    pub action: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +56,8 @@ pub struct Outcome {
     pub reading: Option<Reading>,
     /// The categories found, if they are few enough to reorder by hand.
     pub categories: Vec<String>,
+    /// The contents of the share dialog.
+    pub dialog_html: Option<String>,
 }
 
 /// A result, a question or a list of problems, rendered on the server.
@@ -78,8 +80,8 @@ pub struct Reading {
 }
 
 impl Form {
-    pub fn job(&self, calculates: bool) -> Job {
-        Job { source: self.source(), params: self.params(), calculates }
+    pub fn job(&self, action: &Action) -> Job {
+        Job { source: self.source(), params: self.params(), action: action.to_string() }
     }
 
     /// The options that decide how the data are read.
@@ -134,7 +136,7 @@ impl Form {
         let (sheet, orientation) = (self.sheet(), self.orientation);
         let is_typed = self.tab == Tab::Manual;
         let typed =
-            |dimension| sheet.typed(orientation, dimension).ok().flatten().filter(|_| is_typed || !sheet.is_example);
+            |dimension| sheet.typed(orientation, dimension).ok().flatten().filter(|_| is_typed || !sheet.is_prefilled);
         let params = match orientation {
             Orientation::Raters if sheet.raters_vary => Params::default().with("same_raters", false),
             Orientation::Counts if sheet.raters_vary => Params::default().with("raters", "varying"),

@@ -7,13 +7,15 @@ mod action;
 mod examples;
 mod field;
 mod job;
+#[cfg(feature = "ssr")]
+mod prefill;
 mod sheet;
 
-pub use action::Action;
+pub use action::{Action, Sharing};
 pub use field::Field;
 pub use job::{Job, Outcome, Reading, Source, Verdict};
 use serde::{Deserialize, Serialize};
-pub use sheet::{Dimension, Orientation, Sheet};
+pub use sheet::{Dimension, MAX_COLUMNS, MAX_ROWS, Orientation, Sheet};
 use strum::{Display, EnumString, VariantArray};
 
 use crate::params::Params;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray};
+use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use crate::params::Params;
 use crate::text::grouped;
@@ -12,7 +12,19 @@ pub const MAX_ROWS: usize = 2000;
 pub const MAX_COLUMNS: usize = 50;
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Display,
+    EnumString,
+    VariantArray,
+    VariantNames,
+    Serialize,
+    Deserialize,
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Orientation {
@@ -36,8 +48,8 @@ pub enum Dimension {
 pub struct Sheet {
     /// What was typed for each [`Dimension`]; `None` until it is.
     pub(super) numbers: [Option<String>; 3],
-    /// The numbers came with an example, and so say nothing of other data.
-    pub(super) is_example: bool,
+    /// The numbers came with an example or a link, and so say nothing of other data.
+    pub(super) is_prefilled: bool,
     /// The raters differ from case to case: in who they are, or in how many.
     pub(super) raters_vary: bool,
     pub(super) column_names: Vec<String>,
@@ -51,6 +63,15 @@ pub struct Sheet {
 }
 
 impl Orientation {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Raters => "Raters in columns",
+            Self::Counts => "Categories in columns",
+            Self::Contingency => "Two-rater table",
+            Self::Totals => "Agreed and disagreed",
+        }
+    }
+
     /// The numbers that its setup asks for.
     pub fn dimensions(self) -> &'static [Dimension] {
         match self {

@@ -19,7 +19,7 @@ fn answer(query: &str) -> Action {
 #[test]
 fn shrinking_hides_cells_from_the_calculation_and_growing_brings_them_back() {
     let mut form = form_with(&[("cell-1-1", "a"), ("cell-9-2", "b"), ("number-cases", "1")]);
-    let Source::Grid { rows, .. } = form.job(true).source else { panic!("no grid") };
+    let Source::Grid { rows, .. } = form.job(&Action::Calculate).source else { panic!("no grid") };
     assert_eq!(rows, [["a", ""]]);
     assert_eq!(form.sheet().hidden_cells(form.orientation), 1);
 
@@ -52,9 +52,9 @@ fn answers_outlive_a_mended_cell_but_not_other_data() {
     form.apply(&Action::Open(Tab::Paste));
     form.apply(&answer("layout=counts"));
     set(&mut form, &[("paste", "a,b\n1,2\n2,1\n2,0\n0,3\n")]);
-    assert_eq!(form.job(true).params.get("layout"), Some("counts"));
+    assert_eq!(form.job(&Action::Calculate).params.get("layout"), Some("counts"));
     set(&mut form, &[("paste", "a,b\n5,5\n4,4\n1,2\n4,5\n")]);
-    assert_eq!(form.job(true).params.get("layout"), None);
+    assert_eq!(form.job(&Action::Calculate).params.get("layout"), None);
 }
 
 #[test]
@@ -63,14 +63,16 @@ fn only_a_typed_number_of_categories_is_held_against_pasted_data() {
     for action in [Action::Orient(Orientation::Counts), Action::Example, Action::Open(Tab::Paste)] {
         form.apply(&action);
     }
-    assert!(form.job(true).params.is_empty());
+    assert!(form.job(&Action::Calculate).params.is_empty());
     set(&mut form, &[("number-categories", "5")]);
-    assert_eq!(form.job(true).params.get("expected_categories"), Some("5"));
+    assert_eq!(form.job(&Action::Calculate).params.get("expected_categories"), Some("5"));
 }
 
 #[test]
 fn a_size_past_the_limit_is_refused_by_name() {
-    let Source::Faults(faults) = form_with(&[("number-cases", "2001")]).job(true).source else { panic!("accepted") };
+    let Source::Faults(faults) = form_with(&[("number-cases", "2001")]).job(&Action::Calculate).source else {
+        panic!("accepted")
+    };
     assert_eq!(faults[0].0, "number-cases");
     assert!(faults[0].1.contains("from 1 to 2,000"));
 }

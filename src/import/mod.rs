@@ -16,8 +16,8 @@ mod texts;
 mod words;
 
 pub use formats::input_too_large;
-pub use labels::known_steps;
-pub use options::Reading;
+pub use labels::{Key, known_steps};
+pub use options::{Reading, USUAL_MISSING_MARKERS};
 pub use preview::{Preview, PreviewColumn, PreviewRow, Role};
 
 use self::detect::Plan;

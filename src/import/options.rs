@@ -8,7 +8,7 @@ use crate::dataset::{Layout, MAX_UNNAMED_CATEGORIES};
 use crate::params::Params;
 use crate::refusal::Refusal;
 
-const USUAL_MISSING_MARKERS: [&str; 6] = ["NA", "N/A", "NaN", "null", ".", "#N/A"];
+pub const USUAL_MISSING_MARKERS: [&str; 6] = ["NA", "N/A", "NaN", "null", ".", "#N/A"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {

@@ -104,18 +104,24 @@ impl Report {
     /// Why the leading coefficient suits these data.
     pub fn reason(&self) -> &'static str {
         match self.agreement.reason {
-            Reason::WeightsChosen => "It leads because you chose weights, which give a near miss partial credit.",
-            Reason::MeasuredScores => "It leads because the scores are measurements and every rater scored every case.",
-            Reason::UnequalRatings => {
-                "It leads because the cases differ in their number of ratings, which alpha was made for."
+            Reason::WeightsChosen => {
+                "This coefficient is recommended because you chose weights, which give a near miss partial credit."
             }
-            Reason::OrderedPanel => "It leads because three or more raters used an ordered scale.",
-            Reason::TwoRaters => "It leads because the same two raters rated every case.",
+            Reason::MeasuredScores => {
+                "This coefficient is recommended because the scores are measurements and every rater scored every case."
+            }
+            Reason::UnequalRatings => {
+                "This coefficient is recommended because the cases differ in their number of ratings, which alpha was made for."
+            }
+            Reason::OrderedPanel => {
+                "This coefficient is recommended because three or more raters used an ordered scale."
+            }
+            Reason::TwoRaters => "This coefficient is recommended because the same two raters rated every case.",
             Reason::Panel if self.data.named_raters => {
-                "It leads because three or more raters sorted the cases into unordered categories."
+                "This coefficient is recommended because three or more raters sorted the cases into unordered categories."
             }
             Reason::Panel => {
-                "It leads because every case has the same number of ratings, and it need not know who gave them."
+                "This coefficient is recommended because every case has the same number of ratings, and it need not know who gave them."
             }
             Reason::OnlyTotals => {
                 "Two counts cannot give a kappa: chance agreement depends on how often each rater chose each category. \
@@ -137,7 +143,7 @@ impl Report {
             }
         };
         Some(match coefficient.ci_from {
-            Some(lender) => format!("{method}, moved from {}", plain_name(lender)),
+            Some(lender) => format!("{method}, based on that of {}", plain_name(lender)),
             None => method,
         })
     }

@@ -1,4 +1,4 @@
-//! The style sheet and icon, which are compiled in, and the WebAssembly, which is read from disk.
+//! The style sheet, scripts and icon, which are compiled in, and the WebAssembly, which is read from disk.
 
 use std::path::{Path, PathBuf};
 
@@ -15,15 +15,19 @@ const STYLE: &str = concat!(
     include_str!("../../style/base.css"),
     include_str!("../../style/calculator.css"),
     include_str!("../../style/results.css"),
+    include_str!("../../style/sharing.css"),
 );
 
 pub fn router(options: &LeptosOptions) -> Router<Site> {
+    let compiled_in = |kind: &'static str, text: &'static str| {
+        get(([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text))
+    };
     Router::new()
-        .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLE)))
-        .route(
-            "/favicon.svg",
-            get(([(header::CONTENT_TYPE, "image/svg+xml")], include_str!("../../public/favicon.svg"))),
-        )
+        .route("/style.css", compiled_in("text/css", STYLE))
+        .route("/favicon.svg", compiled_in("image/svg+xml", include_str!("../../public/favicon.svg")))
+        .route("/site.js", compiled_in("text/javascript", include_str!("../../public/site.js")))
+        .route("/hydrate.js", compiled_in("text/javascript", include_str!("../../public/hydrate.js")))
+        .route("/embed.js", compiled_in("text/javascript", include_str!("../../public/embed.js")))
         .nest_service("/pkg", ServeDir::new(package(options)).precompressed_br().precompressed_gzip())
         // A cached module from an earlier release would not fit the new pages.
         .layer(SetResponseHeaderLayer::overriding(header::CACHE_CONTROL, HeaderValue::from_static("no-cache")))

@@ -3,23 +3,53 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::{Visitor, work};
 use crate::analysis::Request;
 use crate::dataset::{Dataset, Layout, Undecodable};
-use crate::form::{Job, Outcome, Reading, Source, Verdict};
+use crate::form::{Action, Job, Outcome, Reading, Source, Verdict};
 use crate::import::{self, Import, Typed};
 use crate::params::Params;
 use crate::refusal::Refusal;
+use crate::share::{Content, Link, LinkError, MAX_CARRIED_LENGTH, Privacy};
 use crate::text::{count, listed, quoted};
+use crate::ui::sharing::{self, Inventory, Progress};
 use crate::ui::{preview, refusal, results};
 
 /// More categories than this are not offered for reordering.
 const MAX_REORDERED: usize = 30;
 
-/// `attached` holds the bytes of a [`Source::Attached`]; `None` if they were past the limit.
-/// Fails only for data that another release of Concord handed to the page.
-pub fn run(job: Job, attached: Option<&[u8]>) -> Result<Outcome, Undecodable> {
-    let Job { source, mut params, calculates } = job;
-    let refused = |verdict: Verdict| Ok(Outcome { verdict: Some(verdict), ..Outcome::default() });
+/// A link that is packed, but not yet handed out or stored.
+struct Draft {
+    link: Result<String, LinkError>,
+    inventory: Inventory,
+}
+
+impl Visitor {
+    /// `attached` holds the bytes of a [`Source::Attached`]; `None` if they were past the limit.
+    /// Gives nothing for a job that only another release of Concord could carry out.
+    pub async fn perform(&self, job: Job, attached: Option<Vec<u8>>) -> Option<Outcome> {
+        let action = Action::parse(&job.action)?;
+        let pressed = action.clone();
+        let (mut outcome, draft) = work::run(move || run(job, &pressed, attached.as_deref())).await.ok()?.ok()?;
+        outcome.dialog_html = match (action, draft) {
+            (Action::Share(sharing), Some(Draft { link, inventory })) => {
+                let progress = match link {
+                    Ok(link) if link.len() > MAX_CARRIED_LENGTH && !sharing.store => Progress::NeedsStoring,
+                    Ok(link) => self.publish(link, sharing.store).await.map_or_else(Progress::Failed, Progress::Made),
+                    Err(error) => Progress::Failed(error),
+                };
+                Some(sharing::html(&inventory, sharing, progress, &self.origin))
+            }
+            (Action::DeleteLink { link, key }, _) => Some(sharing::deleted(self.site.delete(&link, &key).await)),
+            _ => None,
+        };
+        Some(outcome)
+    }
+}
+
+fn run(job: Job, action: &Action, attached: Option<&[u8]>) -> Result<(Outcome, Option<Draft>), Undecodable> {
+    let Job { source, mut params, .. } = job;
+    let refused = |verdict: Verdict| Ok((Outcome { verdict: Some(verdict), ..Outcome::default() }, None));
     let expected_categories = params.take("expected_categories").first().and_then(|k| k.parse().ok());
     let request = match (Request::parse(params), &source) {
         (_, Source::Faults(faults)) => return refused(refusal::of_fields(faults)),
@@ -44,14 +74,21 @@ pub fn run(job: Job, attached: Option<&[u8]>) -> Result<Outcome, Undecodable> {
 
     let is_grid = matches!(source, Source::Grid { .. });
     let refuse = |error: &Refusal| refusal::verdict(error, Some(if is_grid { "cell" } else { preview::CELL_PREFIX }));
+    let mut draft = None;
     let verdict = match &dataset {
         Err(error) => Some(refuse(error)),
-        Ok(_) if !calculates => None,
+        Ok(_) if !action.calculates() => None,
         Ok(dataset) => {
             Some(match ask_about_k(dataset, expected_categories, &request).and_then(|()| request.report(dataset)) {
                 Ok(mut report) => {
                     // Pasted and uploaded data have these in their preview.
                     report.notes.extend(notes.iter().filter(|_| is_grid).cloned());
+                    if let Action::Share(sharing) = action {
+                        let privacy = Privacy { case_names: sharing.case_names, rater_names: !sharing.hides_raters };
+                        let link = Link::carrying(&Content::new(dataset.clone(), request.options, &report, privacy));
+                        draft =
+                            Some(Draft { link: link.map(|link| link.to_string()), inventory: Inventory::of(dataset) });
+                    }
                     results::verdict(&report)
                 }
                 Err(error) => refuse(&error),
@@ -74,7 +111,7 @@ pub fn run(job: Job, attached: Option<&[u8]>) -> Result<Outcome, Undecodable> {
         .filter(|dataset| dataset.layout != Layout::Totals)
         .map(|dataset| &dataset.ratings.categories().labels);
     let categories = labels.filter(|labels| labels.len() <= MAX_REORDERED).flatten().cloned().collect();
-    Ok(Outcome { verdict, reading, categories })
+    Ok((Outcome { verdict, reading, categories, dialog_html: None }, draft))
 }
 
 /// Free-marginal kappa depends on k, so a typed k that the data do not show is asked about.

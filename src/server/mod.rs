@@ -3,78 +3,94 @@
 mod api;
 mod assets;
 pub mod jobs;
+pub mod links;
 mod pages;
+mod replay;
+mod settings;
+mod site;
 pub mod submission;
 pub mod work;
 
 use std::error::Error;
+use std::net::SocketAddr;
 
 use axum::Router;
 use axum::extract::Request;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
-use leptos::config::{LeptosOptions, get_config_from_str};
+use leptos::prelude::provide_context;
 use leptos::server_fn::ServerFn;
+pub use settings::Settings;
+pub use site::{Site, Visitor};
 use tokio::net::TcpListener;
 use tower_http::CompressionLevel;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::CompressionLayer;
+use tower_http::cors::{Any, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
 use crate::ui::calculator::RunJob;
 
-/// What every request can read.
-#[derive(Clone, Debug)]
-pub struct Site {
-    pub options: LeptosOptions,
-    /// False in a build by plain cargo, which serves the forms without their WebAssembly.
-    pub is_hydrated: bool,
-}
-
-impl Site {
-    /// `Leptos.toml`, with any `LEPTOS_*` variables over it.
-    pub fn from_environment() -> Result<Self, Box<dyn Error>> {
-        let options = get_config_from_str(include_str!("../../Leptos.toml"))?;
-        Ok(Self { is_hydrated: assets::has_wasm(&options), options })
-    }
-}
-
 pub fn router(site: Site) -> Router {
     // Fails only when it has been done already.
     let _ = any_spawner::Executor::init_tokio();
-    Router::new()
-        .route("/", get(pages::calculator).post(pages::submit))
-        .route("/run-locally", get(pages::run_locally))
+    // A sandboxed frame has no origin, so the widget needs these from anywhere. No route reads credentials.
+    let from_any_origin = Router::new()
         .route(RunJob::PATH, post(run_job))
         .route("/api/v1/analyze", post(api::analyze))
-        .route("/healthz", get("ok"))
+        .route("/api/v1/links", post(api::make_link))
+        .route("/api/v1/links/{link}", get(api::open_link).delete(api::delete_link))
         .merge(assets::router(&site.options))
+        .layer(
+            CorsLayer::new()
+                .allow_origin(Any)
+                .allow_methods(Any)
+                .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
+                .expose_headers([header::RETRY_AFTER]),
+        );
+    let unless_set =
+        |name: HeaderName, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
+    Router::new()
+        .route("/", get(pages::calculator).post(pages::submit))
+        .route("/r/{link}", get(pages::shared).post(pages::delete))
+        .route("/r/{link}/edit", get(pages::edit_copy).post(pages::submit))
+        .route("/embed", get(pages::embed).post(pages::submit))
+        .route("/widget", get(pages::widget))
+        .route("/run-locally", get(pages::run_locally))
+        .route("/healthz", get("ok"))
+        .merge(from_any_origin)
         .fallback(pages::not_found)
         .with_state(site)
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
-        .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
+        .layer(unless_set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .layer(unless_set(header::REFERRER_POLICY, "no-referrer"))
         .layer(CatchPanicLayer::new())
 }
 
-pub async fn serve() -> Result<(), Box<dyn Error>> {
-    let site = Site::from_environment()?;
+pub async fn serve(settings: Settings) -> Result<(), Box<dyn Error>> {
+    // A panic's message can quote the text that caused it, and no log may hold a rating.
+    std::panic::set_hook(Box::new(|panic| eprintln!("concord: a request failed at {:?}", panic.location())));
+    let mut site = Site::new(settings)?;
     let address = site.options.site_addr;
     let listener = TcpListener::bind(address).await.map_err(|error| format!("cannot listen on {address}: {error}"))?;
+    site.options.site_addr = listener.local_addr()?;
     if !site.is_hydrated {
         println!("No WebAssembly was found, so pages reload on each step. `make run` builds it.");
     }
-    println!("Concord is running at http://{}", listener.local_addr()?);
+    println!("Concord is running at http://{}", site.options.site_addr);
     // Without this, each streamed page waits some 40 ms for an acknowledgement.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    Ok(axum::serve(listener, router(site)).await?)
+    Ok(axum::serve(listener, router(site).into_make_service_with_connect_info::<SocketAddr>()).await?)
 }
 
 /// server_fn panics on a multipart request that has no boundary.
-async fn run_job(request: Request) -> Response {
+async fn run_job(visitor: Visitor, request: Request) -> Response {
     match submission::boundary(request.headers()) {
-        Some(_) => leptos_axum::handle_server_fns(request).await.into_response(),
+        Some(_) => leptos_axum::handle_server_fns_with_context(move || provide_context(visitor.clone()), request)
+            .await
+            .into_response(),
         None => StatusCode::UNSUPPORTED_MEDIA_TYPE.into_response(),
     }
 }

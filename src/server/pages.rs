@@ -1,98 +1,144 @@
-//! The pages, and the one route that serves the form when there is no JavaScript.
+//! The routes that answer with a page.
+
+use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
-use axum::extract::{Request, State};
-use axum::http::StatusCode;
+use axum::extract::{Path, RawQuery, Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use leptos::prelude::*;
 use multer::Multipart;
 
-use super::submission::{self, File, Submission};
-use super::{Site, jobs, work};
-use crate::form::{Action, Field, Form, Outcome, Source, Tab, Upload};
-use crate::ui::pages::{self, Page};
-use crate::ui::shell::document;
-
-/// Without JavaScript, a file up to this size travels with the page and need not be chosen again.
-const MAX_CARRIED_BYTES: usize = 2 << 20;
+use super::replay::replay;
+use super::submission::{self, Submission};
+use super::{Site, Visitor, work};
+use crate::form::{Form, Outcome};
+use crate::params::Params;
+use crate::share::LinkError;
+use crate::ui::shell::{Frame, Page, document};
+use crate::ui::{pages, shared, widget};
+use crate::widget::Widget;
 
 pub async fn calculator(State(site): State<Site>) -> Response {
-    render(site, || pages::calculator(Form::default(), Outcome::default(), None)).await
+    render(site, Frame::Site, || pages::calculator(Form::default(), Outcome::default(), None)).await
 }
 
-pub async fn run_locally(State(site): State<Site>) -> Response {
-    render(site, pages::run_locally).await
-}
-
-pub async fn not_found(State(site): State<Site>) -> Response {
-    (StatusCode::NOT_FOUND, render(site, pages::not_found).await).into_response()
-}
-
-pub async fn submit(State(site): State<Site>, request: Request) -> Response {
+/// Serves the calculator's form when there is no JavaScript, wherever the form was shown.
+pub async fn submit(visitor: Visitor, request: Request) -> Response {
     let Some(boundary) = submission::boundary(request.headers()) else {
         return StatusCode::UNSUPPORTED_MEDIA_TYPE.into_response();
     };
+    let frame = match (request.uri().path(), Params::from_query(request.uri().query().unwrap_or_default())) {
+        ("/embed", params) => {
+            Frame::Embed(params.get("theme").and_then(|theme| theme.parse().ok()).unwrap_or_default())
+        }
+        _ => Frame::Private,
+    };
     let submission = Submission::read(Multipart::new(request.into_body().into_data_stream(), boundary)).await;
-    match work::run(|| replay(submission)).await {
-        Ok((form, outcome, action)) => {
-            render(site, move || pages::calculator(form.clone(), outcome.clone(), Some(&action))).await
+    let (form, outcome, action) = replay(&visitor, submission).await;
+    render(visitor.site, frame, move || pages::calculator(form, outcome, Some(&action))).await
+}
+
+pub async fn shared(State(site): State<Site>, Path(link): Path<String>) -> Response {
+    show_link(site, Frame::Private, link).await
+}
+
+async fn show_link(site: Site, frame: Frame, link: String) -> Response {
+    match site.open(&link).await {
+        Ok(opened) => render(site, frame, move || shared::page(&opened, &link, frame)).await,
+        Err(error) => link_failure(site, frame, error).await,
+    }
+}
+
+pub async fn edit_copy(State(site): State<Site>, Path(link): Path<String>) -> Response {
+    let opened = match site.open(&link).await {
+        Ok(opened) => opened,
+        Err(error) => return link_failure(site, Frame::Private, error).await,
+    };
+    match work::run(move || Form::copy_of(&opened.content.dataset, &opened.content.options)).await {
+        Ok(Some(form)) => render(site, Frame::Private, move || pages::calculator(form, Outcome::default(), None)).await,
+        Ok(None) => {
+            message(
+                site,
+                Frame::Private,
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "Too large to edit",
+                "These data are too large to edit in a page.",
+            )
+            .await
         }
         Err(failed) => failed.into_response(),
     }
 }
 
-/// Does to the form what the browser would have done with JavaScript.
-fn replay(submission: Submission) -> (Form, Outcome, Action) {
-    // A page from an earlier release may hold a state that no longer fits. Its fields still do.
-    let mut form: Form =
-        submission.field("state").and_then(|state| serde_json::from_str(state).ok()).unwrap_or_default();
-    form.orientation = submission.field("orientation").and_then(|name| name.parse().ok()).unwrap_or(form.orientation);
-    form.tab = submission.field("tab").and_then(|name| name.parse().ok()).unwrap_or(form.tab);
-    let mut fields = submission.fields.iter().peekable();
-    while let Some((name, value)) = fields.next() {
-        // A tick box is sent after a hidden field of the same name, which stands for "not ticked".
-        if let Some(field) = Field::parse(name).filter(|_| fields.peek().is_none_or(|(next, _)| next != name)) {
-            form.set(field, value);
+pub async fn delete(State(site): State<Site>, Path(link): Path<String>, body: String) -> Response {
+    match site.delete(&link, Params::from_query(&body).get("key").unwrap_or_default()).await {
+        Ok(()) => {
+            message(site, Frame::Private, StatusCode::OK, "Link deleted", "Its data are gone from this server.").await
         }
+        Err(error) => link_failure(site, Frame::Private, error).await,
     }
-    let action = submission.field("action").and_then(Action::parse).unwrap_or(Action::Calculate);
-    if let Some(File { name, bytes }) = &submission.file {
-        let carried =
-            bytes.as_ref().filter(|bytes| bytes.len() <= MAX_CARRIED_BYTES).map(|bytes| BASE64_STANDARD.encode(bytes));
-        let upload = Some(Upload { name: name.clone(), carried });
-        // A large file that is chosen again keeps its answers.
-        if form.upload.as_ref().is_none_or(|earlier| earlier.name != *name || earlier.carried.is_some()) {
-            form.choose_file(upload);
-        }
-    }
-    form.apply(&action);
-
-    let mut outcome = Outcome::default();
-    if action.calculates() || form.has_preview() || !submission.is_whole {
-        let mut job = form.job(action.calculates());
-        let attached = match (form.tab, &submission.file) {
-            (Tab::Paste, _) => Some(form.paste.as_bytes()),
-            (_, Some(file)) => file.bytes.as_deref(),
-            (_, None) => None,
-        };
-        if !submission.is_whole {
-            job.source = Source::TooLarge;
-        } else if job.source == Source::Attached && form.tab == Tab::Upload && submission.file.is_none() {
-            let advice = format!(
-                "Choose the file again. Without JavaScript, the page can hold only {} MiB of it.",
-                MAX_CARRIED_BYTES >> 20
-            );
-            job.source = Source::Faults(vec![("file".to_owned(), advice)]);
-        }
-        outcome = jobs::run(job, attached).unwrap_or_default();
-        form.categories.clone_from(&outcome.categories);
-    }
-    (form, outcome, action)
 }
 
-async fn render(site: Site, page: impl Fn() -> Page + Clone + Send + Sync + 'static) -> Response {
-    let handler = leptos_axum::render_app_async(move || document(&site, page()).into_view());
-    handler(Request::new(Body::empty())).await
+pub async fn embed(State(site): State<Site>, RawQuery(query): RawQuery) -> Response {
+    match Widget::parse(Params::from_query(&query.unwrap_or_default())) {
+        Ok(Widget { theme, link: Some(link), .. }) => show_link(site, Frame::Embed(theme), link).await,
+        Ok(widget) => {
+            render(site, Frame::Embed(widget.theme), move || pages::calculator(widget.form(), Outcome::default(), None))
+                .await
+        }
+        Err(refusal) => {
+            message(
+                site,
+                Frame::Embed(Default::default()),
+                StatusCode::BAD_REQUEST,
+                "Check the embed code",
+                &refusal.detail,
+            )
+            .await
+        }
+    }
+}
+
+pub async fn widget(State(site): State<Site>, RawQuery(query): RawQuery) -> Response {
+    match Widget::parse(Params::from_query(&query.unwrap_or_default())) {
+        Ok(chosen) => {
+            let frame = if chosen.link.is_some() { Frame::Private } else { Frame::Site };
+            render(site.clone(), frame, move || widget::page(&chosen, &site)).await
+        }
+        Err(refusal) => message(site, Frame::Site, StatusCode::BAD_REQUEST, "Check the address", &refusal.detail).await,
+    }
+}
+
+pub async fn run_locally(State(site): State<Site>) -> Response {
+    render(site, Frame::Site, pages::run_locally).await
+}
+
+pub async fn not_found(State(site): State<Site>) -> Response {
+    message(site, Frame::Private, StatusCode::NOT_FOUND, "Page not found", "There is nothing at this address.").await
+}
+
+async fn link_failure(site: Site, frame: Frame, error: LinkError) -> Response {
+    let title = match error {
+        LinkError::Deleted => "This link was deleted",
+        LinkError::WrongKey | LinkError::NotStored => "Nothing was deleted",
+        _ => "This link cannot be opened",
+    };
+    let mut response = message(site, frame, error.status(), title, &error.to_string()).await;
+    response.headers_mut().extend(error.retry_after().map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds))));
+    response
+}
+
+async fn message(site: Site, frame: Frame, status: StatusCode, title: &'static str, text: &str) -> Response {
+    let text = text.to_owned();
+    (status, render(site, frame, move || pages::message(title, text)).await).into_response()
+}
+
+async fn render(site: Site, frame: Frame, page: impl FnOnce() -> Page + Send + 'static) -> Response {
+    // leptos_axum takes a function that could be called again, and calls it once.
+    let page = Arc::new(Mutex::new(Some(page)));
+    let app = move || {
+        page.lock().ok().and_then(|mut page| page.take()).map(|page| document(&site, frame, page())).into_view()
+    };
+    leptos_axum::render_app_async(app)(Request::new(Body::empty())).await
 }

@@ -12,7 +12,13 @@ pub mod refusal;
 #[cfg(feature = "ssr")]
 pub mod results;
 #[cfg(feature = "ssr")]
+pub mod shared;
+#[cfg(feature = "ssr")]
+pub mod sharing;
+#[cfg(feature = "ssr")]
 pub mod shell;
+#[cfg(feature = "ssr")]
+pub mod widget;
 
 use leptos::prelude::*;
 
@@ -36,4 +42,20 @@ pub fn Button(
 #[cfg(feature = "ssr")]
 fn to_html<V: IntoView>(view: impl FnOnce() -> V) -> String {
     Owner::new().with(|| view().to_html())
+}
+
+/// Text to copy. `site.js` works the button.
+#[cfg(feature = "ssr")]
+fn copy_field(id: &'static str, label: &'static str, text: String) -> AnyView {
+    view! {
+        <div class="copy">
+            <label for=id>{label}</label>
+            <input type="text" id=id value=text readonly />
+            <button type="button" class="button" data-copy=id aria-describedby=id>
+                "Copy"
+            </button>
+            <span class="hint" role="status"></span>
+        </div>
+    }
+    .into_any()
 }

@@ -3,13 +3,8 @@
 use leptos::prelude::*;
 
 use super::calculator::Calculator;
+use super::shell::Page;
 use crate::form::{Action, Form, Outcome};
-
-pub struct Page {
-    pub title: String,
-    pub description: String,
-    pub body: AnyView,
-}
 
 /// `action` is the button that was pressed, when the form came back without JavaScript.
 pub fn calculator(form: Form, outcome: Outcome, action: Option<&Action>) -> Page {
@@ -18,12 +13,9 @@ pub fn calculator(form: Form, outcome: Outcome, action: Option<&Action>) -> Page
     Page {
         title: format!("{}Inter-rater agreement calculator · Concord", if has_failed { "Check your data: " } else { "" }),
         description: "Percent agreement, Cohen's, Fleiss' and free-marginal kappa and Krippendorff's alpha, with intervals that hold.".to_owned(),
-        body: view! {
-            <h1>"Inter-rater agreement calculator"</h1>
-            <p class="intro">"Type, paste or upload ratings. Get kappa and alpha, with intervals you can publish."</p>
-            <Calculator form outcome pressed />
-        }
-        .into_any(),
+        introduction: Some(("Inter-rater agreement calculator", "Type, paste or upload ratings. Get kappa and alpha, with intervals you can publish.")),
+        body: view! { <Calculator form outcome pressed /> }.into_any(),
+        is_hydrated: true,
     }
 }
 
@@ -31,11 +23,13 @@ pub fn run_locally() -> Page {
     Page {
         title: "Run Concord on your own computer".to_owned(),
         description: "How to run Concord so that your data never leave your computer.".to_owned(),
+        introduction: None,
+        is_hydrated: false,
         body: view! {
             <article class="prose">
                 <h1>"Run Concord on your own computer"</h1>
                 <p>
-                    "This site reads your data in memory, sends back the result and keeps nothing. "
+                    "This site reads your data in memory, sends back the result, and keeps nothing unless you ask it to store a link. "
                     "If your data must not leave your computer at all, run your own copy. It needs no network once it is built."
                 </p>
                 <ol>
@@ -53,16 +47,24 @@ pub fn run_locally() -> Page {
     }
 }
 
-pub fn not_found() -> Page {
+/// A page that only says what happened.
+pub fn message(title: &'static str, text: String) -> Page {
     Page {
-        title: "Page not found · Concord".to_owned(),
-        description: String::new(),
+        title: format!("{title} · Concord"),
+        description: text.clone(),
+        introduction: None,
         body: view! {
             <article class="prose">
-                <h1>"Page not found"</h1>
-                <p>"There is nothing at this address. " <a href="/">"Go to the calculator"</a> "."</p>
+                <h1>{title}</h1>
+                <p>{text}</p>
+                <p>
+                    <a href="/" target="_top">
+                        "Go to the calculator"
+                    </a>
+                </p>
             </article>
         }
         .into_any(),
+        is_hydrated: false,
     }
 }

@@ -32,6 +32,7 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
         }
     };
     let choice = |Choice { label, options }| view! { <Button action=Action::Answer(options) label /> };
+    let is_about_order = refusal.choices.iter().any(|choice| choice.options.get("category").is_some());
     let unlisted = refusal.problems.unlisted as u64;
     let html = to_html(|| {
         view! {
@@ -40,6 +41,7 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
                 {(!links.is_empty()).then(|| view! { <ul>{links.into_iter().map(link).collect_view()}</ul> })}
                 {(unlisted > 0).then(|| view! { <p>{format!("And {} more.", grouped(unlisted))}</p> })}
                 <p>{refusal.detail.clone()}</p>
+                {is_about_order.then(|| view! { <p>"To set another order, use the arrows under Options."</p> })}
                 <div class="choices">{refusal.choices.iter().cloned().map(choice).collect_view()}</div>
             </div>
         }

@@ -1,44 +1,139 @@
-//! The document around every page.
+//! The document around every page, and the headers that go with it.
 
+use axum::http::{HeaderName, HeaderValue, header};
+use leptos::nonce::use_nonce;
 use leptos::prelude::*;
+use leptos_axum::ResponseOptions;
 
-use super::pages::Page;
 use crate::server::Site;
+use crate::widget::Theme;
 
-pub fn document(site: &Site, Page { title, description, body }: Page) -> AnyView {
+pub struct Page {
+    pub title: String,
+    pub description: String,
+    /// A heading and a line to stand above the body, which the widget leaves out.
+    pub introduction: Option<(&'static str, &'static str)>,
+    pub body: AnyView,
+    /// The body holds the calculator, and so needs the WebAssembly.
+    pub is_hydrated: bool,
+}
+
+/// Where a page is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    Site,
+    /// On the site, but holding someone's data: not to be indexed or cached.
+    Private,
+    /// Inside another site's page.
+    Embed(Theme),
+}
+
+pub fn document(
+    site: &Site,
+    frame: Frame,
+    Page { title, description, introduction, body, is_hydrated }: Page,
+) -> AnyView {
+    set_headers(site, frame);
     let options = site.options.clone();
-    let scripts = site.is_hydrated.then(|| {
+    let scripts = (is_hydrated && site.is_hydrated).then(|| {
         view! {
-            <AutoReload options=options.clone() />
-            <HydrationScripts options islands=true />
+            <link rel="modulepreload" href="/pkg/concord.js" />
+            <link rel="preload" href="/pkg/concord.wasm" r#as="fetch" crossorigin="anonymous" />
+            <script type="module" src="/hydrate.js"></script>
         }
     });
+    let theme = if let Frame::Embed(theme) = frame { Some(theme.to_string()) } else { None };
+    let body = match frame {
+        Frame::Embed(_) => embedded(introduction.map(|(heading, _)| heading), body),
+        _ => with_chrome(introduction, body),
+    };
     view! {
         <!DOCTYPE html>
-        <html lang="en">
+        <html lang="en" data-embed=theme>
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
-                <title>{title}</title>
-                <meta name="description" content=description />
+                <title>{title.clone()}</title>
+                <meta name="description" content=description.clone() />
+                {preview_tag("og:site_name", "Concord".to_owned())}
+                {preview_tag("og:title", title)}
+                {preview_tag("og:description", description)}
+                {(frame != Frame::Site).then(|| view! { <meta name="robots" content="noindex" /> })}
                 <link rel="icon" href="/favicon.svg" />
                 <link rel="stylesheet" href="/style.css" />
+                <script type="module" src="/site.js"></script>
                 {scripts}
+                <AutoReload options />
             </head>
-            <body>
-                <header class="masthead">
-                    <a class="brand" href="/">
-                        <img src="/favicon.svg" alt="" width="24" height="24" />
-                        "Concord"
-                    </a>
-                </header>
-                <main>{body}</main>
-                <footer class="colophon">
-                    <span>{concat!("Concord ", env!("CARGO_PKG_VERSION"))}</span>
-                    <a href="/run-locally">"Run it yourself"</a>
-                </footer>
-            </body>
+            <body>{body}</body>
         </html>
     }
     .into_any()
+}
+
+fn preview_tag(property: &'static str, content: String) -> impl IntoView {
+    leptos::html::meta().attr("property", property).content(content)
+}
+
+fn with_chrome(introduction: Option<(&'static str, &'static str)>, body: AnyView) -> AnyView {
+    view! {
+        <header class="masthead">
+            <a class="brand" href="/">
+                <img src="/favicon.svg" alt="" width="24" height="24" />
+                "Concord"
+            </a>
+        </header>
+        <main>
+            {introduction
+                .map(|(heading, line)| {
+                    view! {
+                        <h1>{heading}</h1>
+                        <p class="intro">{line}</p>
+                    }
+                })} {body}
+        </main>
+        <footer class="colophon">
+            <span>{concat!("Concord ", env!("CARGO_PKG_VERSION"))}</span>
+            <a href="/widget">"Add this calculator to your site"</a>
+            <a href="/run-locally">"Run it yourself"</a>
+        </footer>
+    }
+    .into_any()
+}
+
+fn embedded(heading: Option<&'static str>, body: AnyView) -> AnyView {
+    view! {
+        // Named, to tell it from the main part of the page around it.
+        <main aria-label="Concord">
+            {heading.map(|heading| view! { <h1 class="offscreen">{heading}</h1> })} {body} <p class="credit">
+                <a href="/" target="_blank">
+                    "Powered by Concord"
+                </a>
+            </p>
+        </main>
+    }
+    .into_any()
+}
+
+fn set_headers(site: &Site, frame: Frame) {
+    let Some(response) = use_context::<ResponseOptions>() else { return };
+    let nonce = use_nonce().map(|nonce| format!(" 'nonce-{nonce}'")).unwrap_or_default();
+    let reloading = if std::env::var_os("LEPTOS_WATCH").is_some() {
+        format!(" ws://*:{}", site.options.reload_port)
+    } else {
+        String::new()
+    };
+    // `frame-ancestors *` would still shut out pages that have no origin, such as local files.
+    let framing = if matches!(frame, Frame::Embed(_)) { "" } else { "; frame-ancestors 'none'" };
+    let policy = format!(
+        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'{nonce}; connect-src 'self'{reloading}; \
+         object-src 'none'; base-uri 'none'; form-action 'self'{framing}"
+    );
+    if let Ok(policy) = HeaderValue::from_str(&policy) {
+        response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
+    }
+    if frame != Frame::Site {
+        response.insert_header(HeaderName::from_static("x-robots-tag"), HeaderValue::from_static("noindex"));
+        response.insert_header(header::CACHE_CONTROL, HeaderValue::from_static("private, no-cache"));
+    }
 }

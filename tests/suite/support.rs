@@ -4,13 +4,14 @@ use std::sync::LazyLock;
 
 use axum::body::{Body, to_bytes};
 use axum::http::{HeaderMap, Request};
+use clap::Parser;
 use concord::params::Params;
-use concord::server::{Site, router};
+use concord::server::{Settings, Site, router};
 use serde_json::Value;
 use tokio::runtime::Runtime;
 use tower::ServiceExt;
 
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
+pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 
 pub struct Reply {
     pub status: u16,
@@ -19,9 +20,26 @@ pub struct Reply {
     pub json: Value,
 }
 
+/// A server with these flags. Unless they name a database, it has one of its own in memory.
+pub fn site(flags: &[&str]) -> Site {
+    let mut settings = Settings::parse_from(["concord"].iter().chain(flags));
+    if !flags.contains(&"--database-url") {
+        settings.database_url = Some("sqlite::memory:".to_owned());
+    }
+    Site::new(settings).unwrap()
+}
+
 pub fn send(request: Request<Body>) -> Reply {
+    send_to(&site(&[]), request)
+}
+
+pub fn get(site: &Site, path: &str) -> Reply {
+    send_to(site, Request::get(path).body(Body::empty()).unwrap())
+}
+
+pub fn send_to(site: &Site, request: Request<Body>) -> Reply {
     RUNTIME.block_on(async {
-        let (parts, body) = router(Site::from_environment().unwrap()).oneshot(request).await.unwrap().into_parts();
+        let (parts, body) = router(site.clone()).oneshot(request).await.unwrap().into_parts();
         let text = String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().to_vec()).unwrap();
         Reply {
             status: parts.status.as_u16(),

@@ -121,13 +121,15 @@ fn is_header(evidence: &Evidence, row: usize, reading: &Reading) -> Option<bool>
         table.text(row, 0).is_empty() && (row + 1..table.rows.len()).all(|below| !table.text(below, 0).is_empty());
     let is_series = is_series(&cells[usize::from(misplaced_words + strangers == 1).min(cells.len())..]);
 
+    let first_column = (row + 1..table.rows.len()).map(|below| table.text(below, 0));
+    let is_table_without_corner = lacks_corner(table, row) && first_column.eq(cells.iter().copied());
+
     if table.rows.len() == row + 1 {
         Some(numbers == 0 && !has_repeats(table, row))
-    } else if lacks_corner(table, row)
-        && (row + 1..table.rows.len()).map(|below| table.text(below, 0)).eq(cells.iter().copied())
+    } else if is_table_without_corner
+        || misplaced_words > is_like_data
+        || (names_columns(table, row) && known_words == 0)
     {
-        Some(true)
-    } else if misplaced_words > is_like_data || (names_columns(table, row) && known_words == 0) {
         Some(true)
     } else if has_repeats(table, row) {
         Some(row > 0 && is_like_data == 0)

@@ -51,10 +51,18 @@ pub fn build(source: &Source, notes: &mut Vec<Note>) -> Result<Dataset, Refusal>
     let name = |rater: usize| reading.rater_names.get(rater).cloned().unwrap_or_else(|| format!("Rater {}", rater + 1));
     let (counts, mut problems) = (Counts::new(source), Problems::default());
     let (mut cases, mut missing) = (Cases::new(source, Some(vec![name(0), name(1)])), 0);
-    for (row, &first) in rows.iter().enumerate() {
+    // Cells are taken in the scale's order, so that a seeded bootstrap does not depend on the table's.
+    let in_order = |numbers: Vec<Option<usize>>| {
+        let mut lines: Vec<(usize, Option<u32>)> =
+            numbers.into_iter().map(|number| Some(places[number?])).enumerate().collect();
+        lines.sort_by_key(|&(_, category)| category);
+        lines
+    };
+    let columns = in_order(columns);
+    for (row, first) in in_order(rows) {
         let Some(cells) = counts.in_row(row, &mut problems) else { continue };
-        for (column, &second) in columns.iter().enumerate().filter(|&(column, _)| cells(column) > 0) {
-            let vote = |(rater, number): (u32, Option<usize>)| Some(Vote { rater, category: places[number?] });
+        for &(column, second) in columns.iter().filter(|(column, _)| cells(*column) > 0) {
+            let vote = |(rater, category): (u32, Option<u32>)| Some(Vote { rater, category: category? });
             let votes: Vec<Vote> = (0..).zip([first, second]).filter_map(vote).collect();
             if !votes.is_empty() {
                 cases.add_votes(&votes, cells(column));

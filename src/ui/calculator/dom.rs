@@ -7,7 +7,8 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::js_sys::{Array, Reflect};
 use web_sys::{
-    Blob, DragEvent, Element, Event, File, FocusOptions, HtmlElement, HtmlInputElement, KeyboardEvent, SubmitEvent,
+    Blob, DragEvent, Element, Event, File, FocusOptions, HtmlDialogElement, HtmlElement, HtmlInputElement,
+    KeyboardEvent, SubmitEvent,
 };
 
 use crate::form::{Action, Field};
@@ -112,6 +113,23 @@ pub fn show_result() {
         options.set_prevent_scroll(true);
         drop(result.focus_with_options(&options));
         result.scroll_into_view();
+    }
+}
+
+/// Opens or closes the share dialog. Opening it copies the link, if it shows one.
+pub fn show_dialog(is_open: bool) {
+    let Some(dialog) = by_id::<HtmlDialogElement>("share-dialog") else { return };
+    if !is_open {
+        return dialog.close();
+    }
+    if !dialog.open() {
+        drop(dialog.show_modal());
+    }
+    if let Some(copy) =
+        dialog.query_selector("[data-copy=link]").ok().flatten().and_then(|copy| copy.dyn_into::<HtmlElement>().ok())
+    {
+        drop(copy.focus());
+        copy.click();
     }
 }
 

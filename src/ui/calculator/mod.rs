@@ -59,8 +59,29 @@ pub fn Calculator(form: Form, outcome: Outcome, pressed: Option<String>) -> impl
                     {move || session.is_busy.get().then_some("Working…")}
                 </span>
             </div>
+            <ShareDialog />
             <Feedback />
         </form>
+    }
+}
+
+/// Modal once hydrated. Without JavaScript it stands in the page, above the result.
+#[component]
+fn ShareDialog() -> impl IntoView {
+    let session = Session::current();
+    let is_open = session.dialog.with_untracked(Option::is_some);
+    let close = |event: web_sys::MouseEvent| {
+        event.prevent_default();
+        dom::show_dialog(false);
+    };
+    view! {
+        <dialog id="share-dialog" aria-labelledby="share-heading" open=is_open on:close=|_| dom::keep_focus("share")>
+            <header>
+                <h2 id="share-heading">"Share this result"</h2>
+                <Button action=Action::Calculate label="Close" attr:autofocus=is_open on:click=close />
+            </header>
+            <div inner_html=move || session.dialog.get().unwrap_or_default()></div>
+        </dialog>
     }
 }
 
@@ -93,6 +114,7 @@ fn Feedback() -> impl IntoView {
             hidden=move || session.verdict.with(Option::is_none) && !session.has_failed.get()
         >
             {move || session.has_failed.get().then(failure)}
+            <p class="hint until-live">"As of your last Calculate. Press it again after any change."</p>
             <div role="status">{move || session.is_outdated.get().then(outdated)}</div>
             <div
                 class="verdict"

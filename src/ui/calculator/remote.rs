@@ -20,18 +20,17 @@ pub async fn send(job: &Job, attached: Option<&Blob>) -> Option<Outcome> {
 // A fixed address lets a page that is already open reach a newly deployed server.
 #[server(prefix = "/page", endpoint = "job", input = MultipartFormData)]
 pub async fn run_job(parts: MultipartData) -> Result<Outcome, ServerFnError> {
+    use crate::server::Visitor;
     use crate::server::submission::Submission;
-    use crate::server::{jobs, work};
 
-    let refuse = |reason: &str| {
-        use_context::<leptos_axum::ResponseOptions>()
-            .inspect(|response| response.set_status(axum::http::StatusCode::BAD_REQUEST));
-        ServerFnError::new(reason)
+    let (visitor, response) = (expect_context::<Visitor>(), expect_context::<leptos_axum::ResponseOptions>());
+    let outcome = async {
+        let submission = Submission::read(parts.into_inner()?).await;
+        let job = serde_json::from_str(submission.field("job").filter(|_| submission.is_whole)?).ok()?;
+        visitor.perform(job, submission.file.and_then(|file| file.bytes)).await
     };
-    let submission = Submission::read(parts.into_inner().ok_or_else(|| refuse("no body"))?).await;
-    let run = move || {
-        let job: Job = serde_json::from_str(submission.field("job").filter(|_| submission.is_whole)?).ok()?;
-        jobs::run(job, submission.file.and_then(|file| file.bytes).as_deref()).ok()
-    };
-    work::run(run).await?.ok_or_else(|| refuse("this page is from another release"))
+    outcome.await.ok_or_else(|| {
+        response.set_status(axum::http::StatusCode::BAD_REQUEST);
+        ServerFnError::new("this server cannot carry out that job")
+    })
 }

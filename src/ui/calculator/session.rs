@@ -25,6 +25,8 @@ pub struct Session {
     pub is_live: RwSignal<bool>,
     pub verdict: RwSignal<Option<Verdict>>,
     pub is_outdated: Memo<bool>,
+    /// The contents of the share dialog, while it is open.
+    pub dialog: RwSignal<Option<String>>,
     pub is_busy: RwSignal<bool>,
     pub has_failed: RwSignal<bool>,
     /// How each tab's data were last read, and with which options.
@@ -54,6 +56,7 @@ impl Session {
                 revision.get() != judged.get()
                     && verdict.with(|verdict| verdict.as_ref().is_some_and(|verdict| verdict.is_result))
             }),
+            dialog: RwSignal::new(outcome.dialog_html),
             is_busy: RwSignal::new(false),
             has_failed: RwSignal::new(false),
             readings: RwSignal::new(readings),
@@ -92,7 +95,7 @@ impl Session {
     }
 
     pub fn opens_on_result(self) -> bool {
-        self.pressed().is_some_and(|action| action.calculates())
+        self.pressed().is_some_and(|action| action.calculates()) && self.dialog.with_untracked(Option::is_none)
     }
 
     /// Takes in whatever was typed or chosen before the WebAssembly arrived.
@@ -152,7 +155,12 @@ impl Session {
             let button = dom::focused_id();
             self.after_render(move |_| dom::keep_focus(&button));
         }
-        if action.calculates() { self.send(true) } else { self.preview() }
+        match action {
+            // A second press would store a second link, and lose the key to the first.
+            Action::Share(sharing) if sharing.store && self.is_busy.get_untracked() => {}
+            _ if action.calculates() => self.send(action),
+            _ => self.preview(),
+        }
     }
 
     /// Posts the form as a browser without JavaScript would, which works across releases.
@@ -199,7 +207,7 @@ impl Session {
 
     fn preview(self) {
         if self.form.with_untracked(Form::has_preview) && self.held_reading().is_none() {
-            self.send(false);
+            self.send(Action::Update);
         }
     }
 
@@ -212,8 +220,8 @@ impl Session {
             .map(|(_, reading)| reading)
     }
 
-    fn send(self, calculates: bool) {
-        let (job, attached) = self.job(calculates);
+    fn send(self, action: Action) {
+        let ((job, attached), calculates) = (self.job(&action), action.calculates());
         let (tab, params) = self.form.with_untracked(|form| (form.tab, form.reading_params()));
         self.requests.update_value(|requests| *requests += 1);
         let (request, revision) = (self.requests.get_value(), self.revision.get_untracked());
@@ -226,11 +234,13 @@ impl Session {
             if outcome.is_none() && matches!(job.source, Source::Dataset(_)) {
                 // A newer server may not read this dataset, but it can read the file.
                 self.forget_reading(tab);
-                return self.send(calculates);
+                return self.send(action);
             }
             self.is_busy.set(false);
             self.has_failed.set(outcome.is_none());
-            if let Some(Outcome { verdict, reading, categories }) = outcome {
+            let pressed = dom::focused_id();
+            self.dialog.set(outcome.as_ref().and_then(|outcome| outcome.dialog_html.clone()));
+            if let Some(Outcome { verdict, reading, categories, .. }) = outcome {
                 if let Some(reading) = reading {
                     self.readings.write()[tab as usize] = Some((params, reading));
                 }
@@ -238,13 +248,21 @@ impl Session {
                 self.show(verdict.filter(|_| calculates || tab == Tab::Upload), categories, revision);
             }
             if calculates {
-                self.after_render(|_| dom::show_result());
+                self.after_render(move |session| {
+                    let has_dialog = session.dialog.with_untracked(Option::is_some);
+                    dom::show_dialog(has_dialog);
+                    if !has_dialog {
+                        dom::show_result();
+                    } else if pressed.starts_with("share-") {
+                        dom::keep_focus(&pressed);
+                    }
+                });
             }
         });
     }
 
-    fn job(self, calculates: bool) -> (Job, Option<Blob>) {
-        let mut job = self.form.with_untracked(|form| form.job(calculates));
+    fn job(self, action: &Action) -> (Job, Option<Blob>) {
+        let mut job = self.form.with_untracked(|form| form.job(action));
         if !matches!(job.source, Source::Attached | Source::Carried(_)) {
             return (job, None);
         }

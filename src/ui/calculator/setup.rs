@@ -13,7 +13,7 @@ use crate::ui::Button;
 pub fn Setup() -> impl IntoView {
     let session = Session::current();
     let choice = move |&orientation: &Orientation| {
-        let (name, meaning, rows) = describe(orientation);
+        let (meaning, rows) = describe(orientation);
         let cell = |text: &'static str| view! { <span>{text}</span> };
         let row = move |row: &'static str| view! { <span>{row.split('|').map(cell).collect_view()}</span> };
         view! {
@@ -25,7 +25,7 @@ pub fn Setup() -> impl IntoView {
                 <span class="picture" aria-hidden="true">
                     {rows.iter().copied().map(row).collect_view()}
                 </span>
-                <strong>{name}</strong>
+                <strong>{orientation.title()}</strong>
                 " "
                 <small>{meaning}</small>
             </Switch>
@@ -48,17 +48,13 @@ pub fn Setup() -> impl IntoView {
     }
 }
 
-/// A name, what a cell means, and the rows of a tiny table.
-fn describe(orientation: Orientation) -> (&'static str, &'static str, &'static [&'static str]) {
+/// What a cell means, and the rows of a tiny table.
+fn describe(orientation: Orientation) -> (&'static str, &'static [&'static str]) {
     match orientation {
-        Orientation::Raters => {
-            ("Raters in columns", "A cell is the label that a rater gave", &["R1|R2|R3", "a|a|b", "b|b|b"])
-        }
-        Orientation::Counts => {
-            ("Categories in columns", "A cell is how many raters chose it", &["a|b|c", "2|1|0", "0|3|0"])
-        }
-        Orientation::Contingency => ("Two-rater table", "A cell is a number of cases", &["|a|b", "a|9|1", "b|2|8"]),
-        Orientation::Totals => ("Agreed and disagreed", "Just the two counts", &["=|≠", "17|3"]),
+        Orientation::Raters => ("A cell is the label that a rater gave", &["R1|R2|R3", "a|a|b", "b|b|b"]),
+        Orientation::Counts => ("A cell is how many raters chose it", &["a|b|c", "2|1|0", "0|3|0"]),
+        Orientation::Contingency => ("A cell is a number of cases", &["|a|b", "a|9|1", "b|2|8"]),
+        Orientation::Totals => ("Just the two counts", &["=|≠", "17|3"]),
     }
 }
 

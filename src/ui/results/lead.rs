@@ -3,11 +3,14 @@
 use leptos::prelude::*;
 use strum::VariantArray;
 
+use super::Mode;
 use crate::agreement::{Band, Coefficient, Method, Scale};
+use crate::form::{Action, Sharing};
 use crate::report::Report;
 use crate::report::figures::{self, percent};
+use crate::ui::Button;
 
-pub fn lead(report: &Report) -> AnyView {
+pub fn lead(report: &Report, mode: Mode) -> AnyView {
     let leading = report.agreement.leading();
     let figure = match leading.estimate {
         Some(estimate) => view! {
@@ -31,6 +34,14 @@ pub fn lead(report: &Report) -> AnyView {
             {scale(leading)}
             <p class="meaning">{report.meaning()}</p>
             {agreements(report, leading)}
+            {(mode == Mode::Live)
+                .then(|| {
+                    view! {
+                        <div class="choices actions">
+                            <Button action=Action::Share(Sharing::default()) label="Share" attr:id="share" />
+                        </div>
+                    }
+                })}
             <p class="facts">{report.facts().join(" · ")}</p>
             {order(report)}
             <p class="hint">{report.reason()}</p>

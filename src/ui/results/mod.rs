@@ -14,18 +14,25 @@ use crate::report::Report;
 /// Notes that another part of the page already shows, or that concern a list it leaves out.
 const SHOWN_ELSEWHERE: [&str; 2] = ["treated_as_unordered", "categories_cut"];
 
-pub fn verdict(report: &Report) -> Verdict {
-    Verdict { html: to_html(|| results(report)), is_result: true, faults: Vec::new() }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Inside the calculator's form, where buttons can act.
+    Live,
+    Shared,
 }
 
-fn results(report: &Report) -> AnyView {
+pub fn verdict(report: &Report) -> Verdict {
+    Verdict { html: to_html(|| results(report, Mode::Live)), is_result: true, faults: Vec::new() }
+}
+
+pub fn results(report: &Report, mode: Mode) -> AnyView {
     let notes = report.notes.iter().filter(|note| !SHOWN_ELSEWHERE.contains(&note.code));
     let notes: Vec<_> = notes.map(|note| view! { <li>{note.message.clone()}</li> }).collect();
     let has_more = report.agreement.coefficients.len() > 1;
     view! {
-        {questions::ordered(report)}
-        {lead::lead(report)}
-        {questions::icc(report)}
+        {questions::ordered(report, mode)}
+        {lead::lead(report, mode)}
+        {questions::icc(report).filter(|_| mode == Mode::Live)}
         {(!notes.is_empty())
             .then(|| {
                 view! {

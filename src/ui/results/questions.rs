@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::Mode;
 use crate::agreement::Id;
 use crate::form::Action;
 use crate::params::Params;
@@ -15,7 +16,7 @@ fn answer(name: &str, value: &str) -> Action {
     Action::Answer(Params::default().with(name, value))
 }
 
-pub fn ordered(report: &Report) -> Option<AnyView> {
+pub fn ordered(report: &Report, mode: Mode) -> Option<AnyView> {
     let both = report.if_ordered?;
     let labels = listed(report.agreement.categories.iter().map(|category| &category.label));
     let view = view! {
@@ -26,11 +27,22 @@ pub fn ordered(report: &Report) -> Option<AnyView> {
                 <strong>{decimal(both.unordered)}</strong> " if they are only labels, and "
                 <strong>{decimal(both.ordered)}</strong> " if they are ordered, so that a near miss earns some credit."
             </p>
-            <div class="choices">
-                <Button action=answer("scale", "ordinal") label="Yes, ordered" />
-                <Button action=answer("scale", "nominal") label="No, only labels" />
-                <Button action=answer("scale", "interval") label="They are measurements" />
-            </div>
+            {match mode {
+                Mode::Live => {
+                    view! {
+                        <div class="choices">
+                            <Button action=answer("scale", "ordinal") label="Yes, ordered" />
+                            <Button action=answer("scale", "nominal") label="No, only labels" />
+                            <Button action=answer("scale", "interval") label="They are measurements" />
+                        </div>
+                    }
+                        .into_any()
+                }
+                Mode::Shared => {
+                    view! { <p>"The maker of this link did not say, so below they are treated as unordered."</p> }
+                        .into_any()
+                }
+            }}
         </div>
     };
     Some(view.into_any())

@@ -1,0 +1,63 @@
+// @ts-check
+// The little that pages without WebAssembly need: copy buttons, the widget's preview, and its height.
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const field = /** @type {HTMLInputElement} */ (document.getElementById(button.dataset.copy ?? ""));
+  const status = /** @type {HTMLElement} */ (button.nextElementSibling);
+  try {
+    await navigator.clipboard.writeText(field.value);
+    status.textContent = "Copied";
+  } catch {
+    field.select();
+    status.textContent = "Selected: press Ctrl+C or ⌘C";
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.dataset.copy) {
+    copy(target);
+  }
+});
+
+/** @param {HTMLElement} widget */
+function useOwnOrigin(widget) {
+  const assumed = widget.dataset.assumedOrigin;
+  if (assumed) {
+    for (const field of widget.querySelectorAll("input")) {
+      field.value = field.value.replace(assumed, location.origin);
+    }
+  }
+  return widget;
+}
+
+/** @param {HTMLFormElement} form */
+function previewLive(form) {
+  const address = () =>
+    `/widget?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`;
+  const shown = () => /** @type {HTMLElement} */ (document.getElementById("widget"));
+  useOwnOrigin(shown());
+  form.addEventListener("change", async () => {
+    const asked = address();
+    const html = await fetch(asked).then((reply) => reply.text(), String);
+    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("widget");
+    if (!fresh) {
+      form.submit();
+    } else if (asked === address()) {
+      shown().replaceWith(useOwnOrigin(fresh));
+      history.replaceState(null, "", asked);
+    }
+  });
+}
+
+const widgetOptions = document.getElementById("widget-options");
+if (widgetOptions instanceof HTMLFormElement) {
+  previewLive(widgetOptions);
+}
+
+if (document.documentElement.dataset.embed) {
+  const tellHeight = () =>
+    parent.postMessage({ concordHeight: Math.ceil(document.body.getBoundingClientRect().height) }, "*");
+  new ResizeObserver(tellHeight).observe(document.body);
+  addEventListener("message", ({ data }) => data === "concordHeight" && tellHeight());
+}

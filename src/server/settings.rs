@@ -1,0 +1,41 @@
+//! What whoever runs the server can set, as a flag or an environment variable.
+
+use std::net::SocketAddr;
+use std::num::NonZeroU32;
+
+use clap::Parser;
+use clap::builder::BoolishValueParser;
+use url::Url;
+
+#[derive(Clone, Debug, Parser)]
+#[command(name = "concord", version, about)]
+pub struct Settings {
+    /// Where to listen [default: 127.0.0.1:3000]
+    #[arg(long, env = "LEPTOS_SITE_ADDR")]
+    pub address: Option<SocketAddr>,
+
+    /// The address that visitors use, such as https://concord.example.org, for links and embed code
+    #[arg(long, env = "CONCORD_PUBLIC_URL", value_parser = origin)]
+    pub public_url: Option<String>,
+
+    /// Where links are stored: sqlite://FILE?mode=rwc or postgres://… [default: a SQLite file in your data folder]
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+
+    /// The most that stored links may take up together, in MiB
+    #[arg(long, env = "CONCORD_STORE_MIB", default_value_t = 1024)]
+    pub store_mib: u32,
+
+    /// How many links one client may store in an hour. Each further 256 KiB of a link counts as one more
+    #[arg(long, env = "CONCORD_LINKS_PER_HOUR", default_value = "300")]
+    pub links_per_hour: NonZeroU32,
+
+    /// Take a client's address from the last entry of X-Forwarded-For. Only safe behind a proxy that sets it
+    #[arg(long, env = "CONCORD_TRUST_PROXY", value_parser = BoolishValueParser::new())]
+    pub trust_proxy: bool,
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()) && url.path() == "/");
+    url.map(|url| url.origin().ascii_serialization()).ok_or("expected http:// or https:// and a host, with no path")
+}

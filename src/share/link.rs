@@ -1,0 +1,97 @@
+//! The text of a link: a letter for its kind, a body, and a checksum of both.
+
+use std::fmt;
+use std::io::{Read, Write};
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+
+use super::{Content, LinkError};
+
+/// Longer links are stored. Mail and chat programs break addresses at about this length.
+pub const MAX_CARRIED_LENGTH: usize = 2000;
+pub const MAX_STORED_LENGTH: usize = 16 << 20;
+const MAX_UNPACKED_BYTES: usize = 64 << 20;
+
+const FORMAT_1: &str = "1";
+const STORED: &str = "s";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// Its content, compressed.
+    Carried(Vec<u8>),
+    Stored(StoredId),
+}
+
+/// 128 random bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StoredId(u128);
+
+impl Link {
+    pub fn carrying(content: &Content) -> Result<Self, LinkError> {
+        let bytes =
+            Some(content.encode()).filter(|bytes| bytes.len() <= MAX_UNPACKED_BYTES).ok_or(LinkError::TooLarge)?;
+        // Only a link that may fit in an address is worth the slowest compression.
+        let effort = if bytes.len() < 64 << 10 { Compression::best() } else { Compression::new(2) };
+        let mut encoder = DeflateEncoder::new(Vec::new(), effort);
+        let packed = encoder.write_all(&bytes).and_then(|()| encoder.finish());
+        packed
+            .ok()
+            .filter(|packed| packed.len() / 3 * 4 < MAX_STORED_LENGTH)
+            .map(Self::Carried)
+            .ok_or(LinkError::TooLarge)
+    }
+
+    pub fn parse(text: &str) -> Result<Self, LinkError> {
+        let (checked, sum) = text.split_at_checked(text.len().saturating_sub(8)).ok_or(LinkError::Damaged)?;
+        match checked.split_at_checked(1).filter(|_| sum == checksum(checked)).ok_or(LinkError::Damaged)? {
+            (FORMAT_1, body) => BASE64.decode(body).map(Self::Carried).map_err(|_| LinkError::Damaged),
+            (STORED, id) => {
+                u128::from_str_radix(id, 16).map(|id| Self::Stored(StoredId(id))).map_err(|_| LinkError::Damaged)
+            }
+            _ => Err(LinkError::TooNew),
+        }
+    }
+
+    /// The content of a link that carries it.
+    pub fn unpack(&self) -> Result<Content, LinkError> {
+        let Self::Carried(packed) = self else { return Err(LinkError::Damaged) };
+        let mut bytes = Vec::new();
+        let mut decoder = DeflateDecoder::new(&packed[..]).take(MAX_UNPACKED_BYTES as u64 + 1);
+        match decoder.read_to_end(&mut bytes) {
+            Ok(..=MAX_UNPACKED_BYTES) => Content::decode(&bytes),
+            Ok(_) => Err(LinkError::TooLarge),
+            Err(_) => Err(LinkError::Damaged),
+        }
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let checked = match self {
+            Self::Carried(packed) => format!("{FORMAT_1}{}", BASE64.encode(packed)),
+            Self::Stored(id) => format!("{STORED}{id}"),
+        };
+        write!(formatter, "{checked}{}", checksum(&checked))
+    }
+}
+
+fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
+}
+
+impl StoredId {
+    /// From a cryptographic generator that the operating system seeds.
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+}
+
+impl fmt::Display for StoredId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:032x}", self.0)
+    }
+}

@@ -1,0 +1,145 @@
+//! The contents of the dialog that makes a link.
+
+use leptos::prelude::*;
+
+use super::{Button, copy_field, to_html};
+use crate::dataset::{Dataset, Layout};
+use crate::form::{Action, Sharing};
+use crate::server::links::Made;
+use crate::share::LinkError;
+use crate::text::{count, listed, quoted};
+
+/// What could go into a link, for the dialog to name.
+#[derive(Clone, Debug)]
+pub struct Inventory {
+    ratings: String,
+    /// The names, listed; `None` if the data have none.
+    raters: Option<String>,
+    cases: Option<String>,
+    lists_cases: bool,
+}
+
+pub enum Progress {
+    /// The data are too large to travel in the link, and the visitor has not yet agreed to store them.
+    NeedsStoring,
+    Made(Made),
+    Failed(LinkError),
+}
+
+impl Inventory {
+    pub fn of(dataset: &Dataset) -> Self {
+        let (ratings, cases) = (&dataset.ratings, count(dataset.ratings.cases() as u64, "case"));
+        let labels = listed(ratings.categories().labels.iter().map(|label| quoted(label)));
+        let mut case_names = (0..dataset.cases.len()).filter_map(|case| dataset.case_name(case));
+        Self {
+            ratings: match dataset.layout {
+                Layout::Totals => format!("The two counts, of {cases} in all."),
+                _ if dataset.cases.is_empty() => format!("The table of {cases}, with its labels: {labels}."),
+                _ => format!("Every rating of {cases}, with the labels: {labels}."),
+            },
+            raters: ratings.raters().map(|names| listed(names.iter().map(|name| quoted(name)))),
+            cases: case_names.next().map(quoted),
+            lists_cases: !dataset.cases.is_empty(),
+        }
+    }
+}
+
+pub fn html(inventory: &Inventory, sharing: Sharing, progress: Progress, origin: &str) -> String {
+    let store = move |label: &'static str, class| view! { <Button action=Action::Share(Sharing { store: true, ..sharing }) label class /> };
+    let is_stored = matches!(&progress, Progress::Made(made) if made.delete_key.is_some());
+    to_html(|| {
+        let state = match progress {
+            Progress::NeedsStoring => view! {
+                <p>
+                    "These data are too large to travel inside a link, so they will be stored on this server until you delete them."
+                </p>
+                {store("Store the data and make the link", "button primary")}
+            }
+            .into_any(),
+            Progress::Made(Made { link, delete_key: None }) => view! {
+                {copy_field("link", "Link", format!("{origin}/r/{link}"))}
+                <p>
+                    "The data travel inside this link. Nothing is stored, and it opens on any Concord server. Once you have sent it, it cannot be withdrawn."
+                </p>
+                {store("Store it instead, so that I can delete it", "button")}
+            }
+            .into_any(),
+            Progress::Made(Made { link, delete_key: Some(key) }) => view! {
+                {copy_field("link", "Link", format!("{origin}/r/{link}"))}
+                <p>
+                    "The data are stored on this server. The link does not expire. Keep this key to yourself: it deletes the link, from the link's own page, and is shown only now."
+                </p>
+                {copy_field("delete-key", "Delete key", key.clone())}
+                <Button action=Action::DeleteLink { link, key } label="Delete the link now" />
+            }
+            .into_any(),
+            Progress::Failed(error) => view! {
+                <p class="callout problems" role="alert">
+                    {error.to_string()}
+                </p>
+                {store("Try again", "button")}
+            }.into_any(),
+        };
+        view! {
+            {state}
+            {contents(inventory, sharing, is_stored)}
+        }
+    })
+}
+
+pub fn deleted(outcome: Result<(), LinkError>) -> String {
+    let text = outcome.map_or_else(
+        |error| error.to_string(),
+        |()| "The link is deleted, and its data are gone from this server.".to_owned(),
+    );
+    to_html(|| view! { <p role="alert">{text}</p> })
+}
+
+fn contents(inventory: &Inventory, sharing: Sharing, is_stored: bool) -> AnyView {
+    let Inventory { ratings, raters, cases, lists_cases } = inventory.clone();
+    let raters_line = raters.as_ref().map(|names| match sharing.hides_raters {
+        true => "Who gave each rating, as “Rater 1”, “Rater 2” and so on.".to_owned(),
+        false => format!("The raters' names: {names}."),
+    });
+    let cases_line = match cases.as_ref().filter(|_| sharing.case_names) {
+        Some(first) => Some(format!("Each case's name, such as {first}, and its row number.")),
+        None => lists_cases.then(|| "Each case's row number, but no name.".to_owned()),
+    };
+    let lines = [
+        Some(ratings),
+        raters_line,
+        cases_line,
+        Some("Your options, and the leading figure as it stands now.".to_owned()),
+    ];
+    // A submit button, so that a tick takes effect at once without JavaScript too.
+    let tick = move |id: &'static str, label: &'static str, is_ticked: bool, toggled: Sharing| {
+        let action = Action::Share(Sharing { store: false, ..toggled });
+        (!is_stored).then(|| view! { <Button action label class="toggle" attr:id=id attr:role="checkbox" attr:aria-checked=is_ticked.to_string() /> })
+    };
+    view! {
+        <h3>"Anyone with the link can see"</h3>
+        <ul>{lines.into_iter().flatten().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
+        <p class="hint">"It never holds the name of your file or its sheets, or any column that was not analysed."</p>
+        {cases
+            .map(|_| tick(
+                "share-cases",
+                "Include the cases' names",
+                sharing.case_names,
+                Sharing {
+                    case_names: !sharing.case_names,
+                    ..sharing
+                },
+            ))}
+        {raters
+            .map(|_| tick(
+                "share-raters",
+                "Replace the raters' names with numbers",
+                sharing.hides_raters,
+                Sharing {
+                    hides_raters: !sharing.hides_raters,
+                    ..sharing
+                },
+            ))}
+    }
+    .into_any()
+}
