@@ -32,8 +32,8 @@ pub mod tabulate;
 #[cfg(feature = "ssr")]
 pub mod widget;
 
-/// The largest upload or paste.
-pub const MAX_INPUT_BYTES: usize = 64 << 20;
+/// The marker of a missing rating that no option can change.
+pub const ALWAYS_MISSING: &str = "#N/A";
 
 #[cfg(feature = "hydrate")]
 #[wasm_bindgen::prelude::wasm_bindgen]

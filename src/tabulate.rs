@@ -1,11 +1,10 @@
 //! A dataset as a plain table again, with the options that read it back unchanged.
 
 use crate::dataset::{Dataset, Layout, Order};
-use crate::import::{Key, USUAL_MISSING_MARKERS};
-use crate::params::Params;
+use strum::VariantNames;
 
-/// The one marker that is missing under any options.
-const MISSING: &str = "#N/A";
+use crate::import::{Doubt, Key, USUAL_MISSING_MARKERS};
+use crate::params::Params;
 
 /// Past this many columns, a table is written with one rating a row.
 const WIDEST: usize = 200;
@@ -67,7 +66,7 @@ impl Dataset {
         let ratings = &self.ratings;
         let mut labels = ratings.categories().labels.clone();
         let missing = labels.len();
-        labels.extend(ratings.sizes().contains(&1.0).then(|| MISSING.to_owned()));
+        labels.extend(ratings.sizes().contains(&1.0).then(|| crate::ALWAYS_MISSING.to_owned()));
         let mut table = vec![vec![0.0; labels.len()]; labels.len()];
         for (pattern, cases) in ratings.frequencies().iter().enumerate() {
             let mut cell = [missing.min(labels.len() - 1); 2];
@@ -154,6 +153,7 @@ impl Dataset {
         let is_contingency = layout == Layout::Contingency;
         Params::default()
             .with_all("missing", USUAL_MISSING_MARKERS.into_iter().filter(|marker| !keys.contains(&Key::of(marker))))
+            .with_all("accept", Doubt::VARIANTS.iter().filter(|_| layout != Layout::Totals))
             .with("spellings", if keys.len() < labels.len() || is_worded { "keep" } else { "merge" })
             .with_all(
                 "decimal",

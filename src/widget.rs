@@ -3,7 +3,7 @@
 use html_escape::encode_double_quoted_attribute as attribute;
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use crate::form::{Action, Form, MAX_COLUMNS, MAX_ROWS, Orientation};
+use crate::form::{Form, MAX_COLUMNS, MAX_ROWS, Orientation};
 use crate::params::Params;
 use crate::refusal::Refusal;
 
@@ -71,11 +71,10 @@ impl Widget {
     }
 
     pub fn form(&self) -> Form {
-        let mut form = Form::with_grid(self.preset, self.names.clone(), self.rows());
         if self.has_example && self.data.is_none() {
-            form.apply(&Action::Example);
+            return Form::with_example(self.preset);
         }
-        form
+        Form::with_grid(self.preset, self.names.clone(), self.rows())
     }
 
     pub fn path(&self) -> String {

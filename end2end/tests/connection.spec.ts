@@ -33,7 +33,7 @@ test.describe("after a result", () => {
     ]);
     await calculator.calculate();
     await expect(calculator.estimate).toHaveText("0.3127");
-    await Promise.all([page.waitForEvent("requestfinished"), late.continue()]);
+    await late.continue();
     await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 200)));
     await expect(calculator.estimate).toHaveText("0.3127");
   });

@@ -154,7 +154,7 @@ test("the preview shows what was detected, and it can be overridden", async ({ c
   await calculator.paste("id,Ann,Bo\n1,a,a\n2,b,b\n3,a,b\n");
   await expect(page.getByText("Read 3 cases by 2 raters in 2 categories.")).toBeVisible();
   const preview = page.getByRole("region", { name: "Preview" });
-  await expect(preview.getByRole("columnheader")).toHaveText(["Row", /id\s*case/, /Ann\s*ratings/, /Bo\s*ratings/]);
+  await expect(preview.locator("option:checked")).toHaveText(["case", "rating", "rating"]);
   await expect(page.getByLabel("Orientation").locator("option:checked")).toHaveText("Detect: raters in columns");
   await expect(calculator.result).toBeHidden();
   await page.getByLabel("First row contains column headers").selectOption("No");

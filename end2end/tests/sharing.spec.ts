@@ -175,3 +175,11 @@ test("every link that was handed out opens after the server is killed 20 times",
     expect((await fetch(server.url + link.replace("/r/", "/api/v1/links/"))).status).toBe(200);
   }
 });
+
+test("a copy keeps an option that only the API offers", async ({ calculator, page, request }) => {
+  const { url } = await (await request.post("/api/v1/links?confidence=0.975", { data: patients })).json();
+  await page.goto(`${url}/edit`);
+  await calculator.hydrated();
+  await calculator.calculate();
+  await expect(calculator.result).toContainText("97.5% confidence interval");
+});

@@ -76,7 +76,8 @@ fn mean(findings: &[&Finding], figure: impl Fn(&Finding) -> f64) -> f64 {
 
 fn print_table<'a>(heading: &str, rows: impl Iterator<Item = (String, Vec<&'a Finding>)>) {
     println!(
-        "| {heading} | Designs | Mean coverage | Worst | Under 93% | Normal: mean | Normal: worst | Width ÷ normal | Score | Score of t | Score of bootstrap |"
+        "| {heading} | Designs | Mean coverage | Worst | Under 93% | Normal: mean | Normal: worst | Width ÷ \
+            normal | Score | Score of t | Score of bootstrap |"
     );
     println!("| --- |{}", " --: |".repeat(10));
     for (name, findings) in rows.filter(|(_, findings)| !findings.is_empty()) {

@@ -1,6 +1,7 @@
 //! From options and a dataset to a report. The page and the API both come through here.
 
 mod questions;
+mod unshared;
 
 use crate::agreement::{self, Confidence, IccForm, Options};
 use crate::dataset::{Dataset, Layout};
@@ -32,6 +33,7 @@ impl Request {
     /// The report, unless something has to be asked first.
     pub fn report(&self, dataset: &Dataset) -> Result<Report, Refusal> {
         if dataset.layout != Layout::Totals {
+            unshared::ask(&dataset.ratings, self)?;
             questions::ask(dataset, self)?;
         }
         report(dataset, &self.options)

@@ -19,11 +19,21 @@ pub fn ask(dataset: &Dataset, request: &Request) -> Result<(), Refusal> {
         ask_if_measured(categories)?;
     }
     match dataset.order {
+        // Until a scale is chosen, 99 or 999 is doubtful even as a plain label.
+        Order::Numeric
+            if request.options.scale.is_none() && !request.keeps_far_codes && has_large_sentinel(categories) =>
+        {
+            ask_about_far_codes(categories, request)
+        }
         _ if !request.options.uses_order() => Ok(()),
         Order::Unknown if categories.labels.len() > 2 => Err(ask_for_order(categories, request)),
         Order::Numeric if !request.keeps_far_codes => ask_about_far_codes(categories, request),
         _ => Ok(()),
     }
+}
+
+fn has_large_sentinel(categories: &Categories) -> bool {
+    categories.values.iter().flatten().any(|value| value.abs() >= 99.0 && SENTINELS.contains(value))
 }
 
 fn ask_if_measured(categories: &Categories) -> Result<(), Refusal> {
@@ -51,7 +61,7 @@ fn ask_for_order(categories: &Categories, request: &Request) -> Refusal {
         return Refusal::new(format!(
             "The scores are numbers, but for {named}. Mend those cells, or say what they mean."
         ))
-        .choice("They are missing ratings", missing(request, words.into_iter().take(MAX_LISTED)))
+        .choice("They are missing ratings", request.reading.marking_missing(words.into_iter().take(MAX_LISTED)))
         .choice("Treat all labels as unordered categories", unordered);
     }
     let mut question = Refusal::new(
@@ -74,13 +84,12 @@ fn ask_about_far_codes(categories: &Categories, request: &Request) -> Result<(),
     let rest = if far.start == 0 { far.end..values.len() } else { 0..far.start };
     let (low, high) = (&categories.labels[rest.start], &categories.labels[rest.end - 1]);
     let (codes, lie) = (listed(labels), if labels.len() == 1 { "lies" } else { "lie" });
-    Err(Refusal::new(format!("{codes} {lie} far from the other scores, which run from {low} to {high}. Such a code often means “missing”. Does it here?"))
-        .choice(format!("Yes, treat {codes} as missing"), missing(request, labels))
-        .choice("No, keep every score", Params::default().with("far_codes", "keep")))
-}
-
-fn missing<'a>(request: &Request, markers: impl IntoIterator<Item = &'a String>) -> Params {
-    Params::default().with_all("missing", &request.reading.missing).with_all("missing", markers)
+    Err(Refusal::new(format!(
+        "{codes} {lie} far from the other scores, which run from {low} to {high}. Such a \
+        code often means “missing”. Does it here?"
+    ))
+    .choice(format!("Yes, treat {codes} as missing"), request.reading.marking_missing(labels))
+    .choice("No, keep every score", Params::default().with("far_codes", "keep")))
 }
 
 /// The few values at one end of rising `values` that a gap sets apart from the rest.

@@ -18,6 +18,11 @@ pub enum Action {
     Undo,
     /// Answers a question, and calculates.
     Answer(Params),
+    /// Changes how the data are read, and only previews.
+    Amend(Params),
+    /// Reads the chosen label as the typed one.
+    Relabel,
+    MarkMissing,
     ForgetAnswers,
     /// Swaps a category with the next one.
     Swap(usize),
@@ -50,6 +55,9 @@ impl fmt::Display for Action {
             Self::Clear => formatter.write_str("clear"),
             Self::Undo => formatter.write_str("undo"),
             Self::Answer(options) => write!(formatter, "answer:{}", options.to_query()),
+            Self::Amend(options) => write!(formatter, "amend:{}", options.to_query()),
+            Self::Relabel => formatter.write_str("relabel"),
+            Self::MarkMissing => formatter.write_str("missing"),
             Self::ForgetAnswers => formatter.write_str("forget"),
             Self::Swap(category) => write!(formatter, "swap:{category}"),
             Self::AddCategory => formatter.write_str("add"),
@@ -72,6 +80,9 @@ impl Action {
             ("clear", _) => Self::Clear,
             ("undo", _) => Self::Undo,
             ("answer", query) => Self::Answer(Params::from_query(query)),
+            ("amend", query) => Self::Amend(Params::from_query(query)),
+            ("relabel", _) => Self::Relabel,
+            ("missing", _) => Self::MarkMissing,
             ("forget", _) => Self::ForgetAnswers,
             ("swap", category) => Self::Swap(category.parse().ok()?),
             ("add", _) => Self::AddCategory,
@@ -117,7 +128,29 @@ impl Form {
                     *self.sheet_mut() = sheet;
                 }
             }
-            Action::Answer(ref options) => self.answers_mut().overlay(options),
+            Action::Answer(ref options) => {
+                // An answer that names the columns replaces any roles that were set by hand.
+                if options.get("column").or(options.get("label")).is_some() {
+                    *self.answers_mut() =
+                        self.answers().clone().filtered(|name| !["column", "rater", "label"].contains(&name));
+                }
+                self.answers_mut().overlay(options);
+            }
+            Action::Amend(ref options) if options.get("sheet").or(options.get("transpose")).is_some() => {
+                // Other answers were about other columns.
+                *self.answers_mut() = self.answers().clone().filtered(|name| name == "sheet");
+                self.answers_mut().overlay(options);
+            }
+            Action::Amend(ref options) => self.answers_mut().overlay(options),
+            Action::Relabel | Action::MarkMissing => {
+                let [from, to] = self.relabelling.clone();
+                let to = if *action == Action::Relabel { to.trim() } else { crate::ALWAYS_MISSING };
+                if from.is_empty() || to.is_empty() {
+                    return false;
+                }
+                self.relabel(&from, to);
+                self.relabelling = Default::default();
+            }
             Action::ForgetAnswers => *self.answers_mut() = Params::default(),
             Action::Swap(category) if category < self.categories.len().saturating_sub(1) => {
                 self.categories.swap(category, category + 1);

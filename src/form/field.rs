@@ -21,6 +21,12 @@ pub enum Field {
     Paste,
     Option(&'static str),
     NewCategory,
+    /// What a column of the preview is.
+    Role(usize),
+    /// The label to change, or what to read it as.
+    Relabel(usize),
+    /// The cells to read.
+    Range,
 }
 
 impl fmt::Display for Field {
@@ -35,6 +41,9 @@ impl fmt::Display for Field {
             Self::Paste => formatter.write_str("paste"),
             Self::Option(name) => write!(formatter, "option-{name}"),
             Self::NewCategory => formatter.write_str("unused"),
+            Self::Role(column) => write!(formatter, "role-{}", column + 1),
+            Self::Relabel(side) => write!(formatter, "relabel-{}", side + 1),
+            Self::Range => formatter.write_str("range"),
         }
     }
 }
@@ -56,6 +65,9 @@ impl Field {
             ("paste", "") => Self::Paste,
             ("option", name) => Self::Option(OPTIONS.into_iter().find(|known| *known == name)?),
             ("unused", "") => Self::NewCategory,
+            ("role", column) => Self::Role(index(column, usize::MAX)?),
+            ("relabel", side) => Self::Relabel(index(side, 2)?),
+            ("range", "") => Self::Range,
             _ => return None,
         })
     }
@@ -76,10 +88,13 @@ impl Form {
             Field::Paste => self.paste.clone(),
             Field::Option(name) => self.answers().get(name).or(self.options.get(name)).unwrap_or_default().to_owned(),
             Field::NewCategory => self.new_category.clone(),
+            Field::Role(column) => self.columns.get(column).map(|column| column.role.clone()).unwrap_or_default(),
+            Field::Relabel(side) => self.relabelling[side].clone(),
+            Field::Range => self.answers().get("range").unwrap_or_default().to_owned(),
         }
     }
 
-    /// Returns whether anything changed.
+    /// Returns whether the data or the options changed.
     pub fn set(&mut self, field: Field, value: &str) -> bool {
         // A browser posts a text area's line ends as CRLF, but shows them to scripts as LF.
         let value = value.replace("\r\n", "\n");
@@ -124,11 +139,23 @@ impl Form {
                 self.options.overlay(&Params::default().with(name, value));
                 self.answers_mut().take(name);
                 if ["layout", "header"].contains(&name) {
-                    *self.answers_mut() =
-                        self.answers().clone().filtered(|name| !["column", "item", "rater", "label"].contains(&name));
+                    *self.answers_mut() = self
+                        .answers()
+                        .clone()
+                        .filtered(|name| !["column", "item", "rater", "label", "frequency"].contains(&name));
                 }
             }
-            Field::NewCategory => self.new_category = value,
+            Field::Role(column) => self.set_role(column, &value),
+            Field::Range => self.answers_mut().overlay(&Params::default().with("range", value)),
+            // These wait for their button.
+            Field::NewCategory => {
+                self.new_category = value;
+                return false;
+            }
+            Field::Relabel(side) => {
+                self.relabelling[side] = value;
+                return false;
+            }
         }
         true
     }

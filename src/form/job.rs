@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Dimension, Field, Form, Orientation, Tab};
+use super::{Action, Column, Dimension, Field, Form, Orientation, Tab};
 use crate::params::Params;
 
 /// The options that can change without the data being read again.
@@ -38,8 +38,8 @@ pub enum Source {
     },
     /// Text or a file, whose bytes travel beside the job.
     Attached,
-    /// A file in base64.
-    Carried(String),
+    /// Files by name, in base64.
+    Carried(Vec<(String, String)>),
     /// The dataset of an earlier reading, in base64.
     Dataset(String),
     /// A file that is not worth sending.
@@ -73,6 +73,7 @@ pub struct Verdict {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reading {
     pub preview_html: String,
+    pub columns: Vec<Column>,
     /// What was found for the options `layout` and `header`.
     pub detected: Params,
     /// What to send next time, if it is smaller than the text or file.
@@ -95,7 +96,13 @@ impl Form {
         match (self.tab, &self.upload) {
             (Tab::Paste, _) if !self.has_preview() => fault("paste", "Paste your data into the box."),
             (Tab::Upload, None) => fault("file", "Choose a file to upload."),
-            (Tab::Upload, Some(upload)) => upload.carried.clone().map_or(Source::Attached, Source::Carried),
+            (Tab::Upload, Some(upload)) => {
+                if upload.carried.is_empty() {
+                    Source::Attached
+                } else {
+                    Source::Carried(upload.carried.clone())
+                }
+            }
             (Tab::Paste, _) => Source::Attached,
             (Tab::Manual, _) => {
                 let fault = |&dimension| {

@@ -7,6 +7,7 @@ mod action;
 mod examples;
 mod field;
 mod job;
+mod mending;
 #[cfg(feature = "ssr")]
 mod prefill;
 mod sheet;
@@ -14,6 +15,7 @@ mod sheet;
 pub use action::{Action, Sharing};
 pub use field::Field;
 pub use job::{Job, Outcome, Reading, Source, Verdict};
+pub use mending::{Column, ROLES};
 use serde::{Deserialize, Serialize};
 pub use sheet::{Dimension, MAX_COLUMNS, MAX_ROWS, Orientation, Sheet};
 use strum::{Display, EnumString, VariantArray};
@@ -38,7 +40,11 @@ pub struct Form {
     upload_answers: Params,
     /// The categories of the latest reading, in their order.
     pub categories: Vec<String>,
+    /// The columns of the latest reading.
+    columns: Vec<Column>,
     new_category: String,
+    /// The label to change, and what to read it as.
+    relabelling: [String; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
@@ -53,8 +59,8 @@ pub enum Tab {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Upload {
     pub name: String,
-    /// The file in base64. A page sent without JavaScript carries a small one back and forth.
-    pub carried: Option<String>,
+    /// Each file's name and its bytes in base64. A page sent without JavaScript carries small ones back and forth.
+    pub carried: Vec<(String, String)>,
 }
 
 impl Form {
@@ -84,6 +90,14 @@ impl Form {
             Tab::Manual => &mut self.sheet_mut().answers,
             Tab::Paste => &mut self.paste_answers,
             Tab::Upload => &mut self.upload_answers,
+        }
+    }
+
+    /// Remembers what the server found in the data.
+    pub fn take_in(&mut self, outcome: &Outcome) {
+        self.categories.clone_from(&outcome.categories);
+        if let Some(reading) = &outcome.reading {
+            self.columns.clone_from(&reading.columns);
         }
     }
 

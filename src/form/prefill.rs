@@ -1,6 +1,6 @@
 //! Forms that open with data in them: a widget's, and the copy of a shared result.
 
-use super::{Dimension, Form, MAX_COLUMNS, MAX_ROWS, Orientation, Tab};
+use super::{Action, Dimension, Form, MAX_COLUMNS, MAX_ROWS, Orientation, Tab};
 use crate::agreement::Options;
 use crate::analysis::options_as_params;
 use crate::dataset::{Dataset, Layout};
@@ -9,6 +9,12 @@ use crate::dataset::{Dataset, Layout};
 const MAX_COPIED_CELLS: usize = 2_000_000;
 
 impl Form {
+    pub fn with_example(orientation: Orientation) -> Self {
+        let mut form = Self { orientation, ..Self::default() };
+        form.apply(&Action::Example);
+        form
+    }
+
     /// The rows must fit the grid.
     pub fn with_grid(orientation: Orientation, column_names: Vec<String>, rows: Vec<Vec<String>>) -> Self {
         let mut form = Self { orientation, ..Self::default() };

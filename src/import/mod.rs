@@ -6,6 +6,7 @@
 mod detect;
 mod formats;
 mod frame;
+mod join;
 mod labels;
 mod layouts;
 mod number;
@@ -15,9 +16,9 @@ mod table;
 mod texts;
 mod words;
 
-pub use formats::input_too_large;
-pub use labels::{Key, known_steps};
-pub use options::{Reading, USUAL_MISSING_MARKERS};
+use bytes::Bytes;
+pub use labels::{Key, known_steps, likely_slips};
+pub use options::{Doubt, Reading, USUAL_MISSING_MARKERS};
 pub use preview::{Preview, PreviewColumn, PreviewRow, Role};
 
 use self::detect::Plan;
@@ -42,16 +43,34 @@ pub struct Typed<'a> {
     pub rows: &'a [Vec<String>],
 }
 
-/// Reads a file or pasted text.
-pub fn read(bytes: &[u8], reading: &Reading) -> Import {
+/// An uploaded file, or pasted text.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: String,
+    pub bytes: Bytes,
+}
+
+impl File {
+    pub fn unnamed(bytes: impl Into<Bytes>) -> Self {
+        Self { name: String::new(), bytes: bytes.into() }
+    }
+}
+
+/// Reads one file, or one for each rater.
+pub fn read(files: &[File], reading: &Reading) -> Import {
     let mut notes = Vec::new();
-    let framed = formats::read(bytes, reading).and_then(|table| Frame::find(table, reading, &mut notes));
-    let frame = match framed {
-        Ok(frame) => frame,
+    let framed = match files {
+        [] => Err(Refusal::new("There is no file. Choose one with ratings in it.")),
+        [file] => formats::read(&file.bytes, reading)
+            .and_then(|table| Ok((Frame::find(table, reading, &mut notes)?, reading.clone()))),
+        several => join::stack(several, reading, &mut notes),
+    };
+    let (frame, reading) = match framed {
+        Ok(framed) => framed,
         Err(refusal) => return Import { dataset: Err(refusal), preview: None, notes },
     };
-    let plan = frame.check_header().and_then(|()| detect::plan(&frame, reading));
-    let dataset = plan.clone().and_then(|plan| layouts::build(&frame, &plan, reading, &mut notes));
+    let plan = frame.check_header().and_then(|()| detect::plan(&frame, &reading));
+    let dataset = plan.clone().and_then(|plan| layouts::build(&frame, &plan, &reading, &mut notes));
     let preview = Preview::new(&frame, plan.as_ref().ok(), dataset.as_ref().err());
     Import { dataset, preview: Some(preview), notes }
 }
@@ -61,7 +80,7 @@ pub fn read_typed(typed: &Typed, reading: &Reading) -> Import {
     let mut notes = Vec::new();
     let dataset = frame_of(typed).and_then(|frame| {
         let values = (0..typed.column_names.len()).collect();
-        let plan = Plan { layout: typed.layout, items: Vec::new(), rater: None, values };
+        let plan = Plan { frequency: None, layout: typed.layout, items: Vec::new(), rater: None, values };
         layouts::build(&frame, &plan, reading, &mut notes)
     });
     Import { dataset, preview: None, notes }

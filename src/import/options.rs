@@ -1,6 +1,6 @@
 //! The options that say how to read a file. Whatever is left out is detected or asked.
 
-use strum::{EnumString, VariantNames};
+use strum::{Display, EnumString, VariantNames};
 
 use super::table::Area;
 use crate::agreement::MAX_COUNT;
@@ -21,6 +21,8 @@ pub struct Reading {
     pub columns: Vec<String>,
     pub rater: Option<String>,
     pub label: Option<String>,
+    /// The column that says how many cases each row stands for.
+    pub frequency: Option<String>,
     pub row_total: Option<RowTotal>,
     /// A column is only a slot that different people filled.
     pub raters_differ: bool,
@@ -31,6 +33,9 @@ pub struct Reading {
     pub category_count: Option<usize>,
     /// What stands for a missing rating, besides an empty cell.
     pub missing: Vec<String>,
+    /// Labels, each with the label to read it as.
+    pub relabels: Vec<(String, String)>,
+    pub accepted: Vec<Doubt>,
     pub short_rows: Option<ShortRows>,
     pub spellings: Option<Spellings>,
     pub decimal: Option<Decimal>,
@@ -67,14 +72,50 @@ pub enum Decimal {
     Comma,
 }
 
+/// Something about the labels that gets a question until it is accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Doubt {
+    /// A label such as `-` or `?`, which may mean "no rating".
+    Placeholders,
+    /// A rater who shares no label with the others.
+    Unshared,
+}
+
 impl Reading {
+    pub fn accepts(&self, doubt: Doubt) -> bool {
+        self.accepted.contains(&doubt)
+    }
+
+    /// The options that accept one more doubt. An answer replaces a list, so it repeats what is in it.
+    pub fn accepting(&self, doubt: Doubt) -> Params {
+        Params::default().with_all("accept", &self.accepted).with("accept", doubt)
+    }
+
+    pub fn relabelling<'a>(&'a self, more: impl Iterator<Item = (&'a str, &'a str)>) -> Params {
+        let all = self.relabels.iter().map(|(from, to)| (from.as_str(), to.as_str())).chain(more);
+        all.fold(Params::default(), |params, (from, to)| params.with("relabel", from).with("relabel_as", to))
+    }
+
+    pub fn marking_missing(&self, markers: impl IntoIterator<Item = impl ToString>) -> Params {
+        Params::default().with_all("missing", &self.missing).with_all("missing", markers)
+    }
+
     /// Takes its own options out of `params`.
     pub fn take(params: &mut Params) -> Result<Self, Refusal> {
         let row_total = |value: &str| match value.trim() {
             "varying" => Some(RowTotal::Varying),
             number => number.parse().ok().filter(|total| (2..=MAX_COUNT).contains(total)).map(RowTotal::Exactly),
         };
+        let (relabelled, targets) = (params.take("relabel"), params.take("relabel_as"));
+        if relabelled.len() != targets.len() {
+            return Err(Refusal::new("Each “relabel” needs one “relabel_as”."));
+        }
+        let doubt = |name: String| Params::default().with("accept", name).take_variant("accept").transpose();
         Ok(Self {
+            relabels: relabelled.into_iter().zip(targets).collect(),
+            accepted: params.take("accept").into_iter().filter_map(doubt).collect::<Result<_, _>>()?,
+            frequency: params.take_text("frequency")?,
             layout: params.take_variant("layout")?,
             header: params.take_flag("header")?,
             sheet: params.take_text("sheet")?,

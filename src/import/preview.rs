@@ -16,6 +16,7 @@ pub struct Preview {
     /// `None` while a question is open.
     pub layout: Option<Layout>,
     pub sheet: Option<String>,
+    pub other_sheets: Vec<String>,
     pub separator: Option<char>,
     /// Counted from 1.
     pub header_row: Option<u32>,
@@ -42,6 +43,7 @@ pub enum Role {
     Count,
     Rater,
     Label,
+    Frequency,
     Ignored,
 }
 
@@ -58,7 +60,11 @@ impl Preview {
         let problems = refusal.map_or(&[][..], |refusal| &refusal.problems.listed);
         let faulty_rows = problems.iter().filter_map(|problem| {
             let number = if table.is_transposed { problem.column } else { problem.row };
-            table.rows.binary_search_by_key(&number, |row| row.position + 1).ok()
+            let is_in_file = |row: usize| table.origin(row).is_none_or(|origin| problem.cell.starts_with(origin));
+            match table.files.is_empty() {
+                true => table.rows.binary_search_by_key(&number, |row| row.position + 1).ok(),
+                false => (0..table.rows.len()).find(|&row| frame.row_number(row) == number && is_in_file(row)),
+            }
         });
         let mut shown: Vec<usize> = (0..frame.row_count().min(FIRST_ROWS)).chain(faulty_rows).collect();
         shown.sort_unstable();
@@ -75,6 +81,7 @@ impl Preview {
         Self {
             layout: plan.map(|plan| plan.layout),
             sheet: table.sheet.clone(),
+            other_sheets: table.other_sheets.clone(),
             separator: table.separator.map(char::from),
             header_row: frame.header.map(|header| header.row),
             transposed: table.is_transposed,
@@ -94,9 +101,9 @@ impl Preview {
 impl Role {
     fn of(column: usize, plan: &Plan) -> Self {
         match plan.layout {
-            Layout::Contingency if plan.items.contains(&column) => Self::Label,
             _ if plan.items.contains(&column) => Self::Case,
             _ if plan.rater == Some(column) => Self::Rater,
+            _ if plan.frequency == Some(column) => Self::Frequency,
             _ if !plan.values.contains(&column) => Self::Ignored,
             Layout::Raters => Self::Rating,
             Layout::Long => Self::Label,

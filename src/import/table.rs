@@ -21,6 +21,11 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
     pub sheet: Option<String>,
+    pub other_sheets: Vec<String>,
+    /// The columns' names, when the format keeps them apart from the rows.
+    pub headings: Option<Vec<String>>,
+    /// When several files were stacked: the row before which each ends, and its name.
+    pub files: Vec<(usize, String)>,
     /// What separates the cells, if the source is text.
     pub separator: Option<u8>,
     /// Its rows are the source's columns.
@@ -101,7 +106,24 @@ impl Table {
                 builder.put(column.position, row.position, column.bytes(code))?;
             }
         }
-        Ok(Self { sheet: self.sheet, separator: self.separator, is_transposed: true, ..builder.finish() })
+        let Self { columns, rows, .. } = builder.finish();
+        Ok(Self { columns, rows, headings: None, is_transposed: true, ..self })
+    }
+
+    pub fn cropped(self, area: Area) -> Result<Self, Refusal> {
+        let mut builder = TableBuilder::within(Some(area));
+        for (row, Row { position, .. }) in self.rows.iter().enumerate() {
+            self.columns
+                .iter()
+                .try_for_each(|column| builder.put(*position, column.position, column.bytes(column.codes[row])))?;
+        }
+        let Self { columns, rows, .. } = builder.finish();
+        Ok(Self { columns, rows, ..self })
+    }
+
+    /// The sheet or file that a row comes from, if that needs saying.
+    pub fn origin(&self, row: usize) -> Option<&str> {
+        self.files.iter().find(|(end, _)| row < *end).map(|(_, name)| name.as_str()).or(self.sheet.as_deref())
     }
 
     /// A cell's row and column in the source, counted from 0.

@@ -1,7 +1,7 @@
 //! What the names of columns and rows suggest.
 
 const RATERS: &str = "rater coder annotator judge reader reviewer observer assessor evaluator examiner grader marker \
-    scorer labeler labeller screener worker expert radiologist pathologist clinician doctor physician human model llm \
+    scorer labeler labeller screener worker expert radiologist pathologist clinician doctor physician nurse dr human model llm \
     bewerter beurteiler kodierer juge codeur observateur evaluador observador juez avaliador";
 const RATER_INITIALS: &str = "r j o obs ann";
 const CASES: &str = "id uid uuid case item subject patient participant sample specimen unit record doc document image \
@@ -12,16 +12,23 @@ const LABELS: &str = "label rating score code category value answer response ver
 const CATEGORIES: &str = "category cat class count n votes grade level";
 const ASIDES: &str = "note notes comment comments remark remarks rationale explanation reasoning justification text \
     description date time timestamp datetime duration seconds url";
+const COVARIATES: &str = "age sex gender site ward centre center hospital clinic group arm batch block fold split visit \
+    round run wave year month week day condition cohort eye side source topic language confidence prob probability length";
+const FREQUENCIES: &str = "count n freq frequency weight cases";
 const SUMMARIES: &str = "total totals sum subtotal mean average avg median mode majority consensus sd stdev variance \
-    agreement agree agreed match disagreement diff difference kappa alpha summe gesamt mittelwert moyenne";
+    agreement agree agreed match disagreement same correct diff difference kappa alpha summe gesamt mittelwert moyenne";
 
 /// The lower-case words and numbers in a name: `LIKERT2`, `full_r1` and `workerId` have two or three.
 pub fn tokens(name: &str) -> Vec<String> {
     let mut tokens: Vec<String> = Vec::new();
     let mut previous: Option<char> = None;
-    for character in name.chars().take(200) {
+    let mut characters = name.chars().take(200).peekable();
+    while let Some(character) = characters.next() {
+        let opens_word = character.is_uppercase() && characters.peek().is_some_and(|next| next.is_lowercase());
         let continues = previous.is_some_and(|previous| {
-            previous.is_numeric() == character.is_numeric() && !(previous.is_lowercase() && character.is_uppercase())
+            previous.is_numeric() == character.is_numeric()
+                && !(previous.is_lowercase() && character.is_uppercase())
+                && !opens_word
         });
         previous = character.is_alphanumeric().then_some(character);
         match (previous, tokens.last_mut()) {
@@ -79,6 +86,16 @@ pub fn names_category(name: &str) -> bool {
     mentions(CATEGORIES, name) && !names_rater(name)
 }
 
+/// Something known about the case beforehand: `age`, `site`, `fold`.
+pub fn names_covariate(name: &str) -> bool {
+    mentions(COVARIATES, name) && !names_rater(name)
+}
+
+/// How many cases a row stands for.
+pub fn names_frequency(name: &str) -> bool {
+    matches!(&tokens(name)[..], [only] if is_in(FREQUENCIES, only))
+}
+
 /// Free text or a time.
 pub fn names_aside(name: &str) -> bool {
     mentions(ASIDES, name)
@@ -99,6 +116,7 @@ pub fn is_prose(text: &str) -> bool {
     text.split_whitespace().count() >= 4
         || text.contains(": ")
         || text.ends_with(':')
+        || text.starts_with("```")
         || text.starts_with("# ")
         || text.starts_with('*')
 }

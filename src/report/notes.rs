@@ -3,9 +3,10 @@
 use super::figures::percent;
 use super::{MAX_LISTED_CATEGORIES, Report};
 use crate::agreement::{MAX_PAIRED_RATERS, Method, Scale};
-use crate::dataset::{Dataset, Layout};
+use crate::dataset::{Dataset, Layout, Order};
+use crate::import::likely_slips;
 use crate::note::Note;
-use crate::text::{count, grouped, quoted};
+use crate::text::{count, grouped, listed, quoted};
 
 const FEW_CASES: u64 = 30;
 const DOMINANT_SHARE: f64 = 0.85;
@@ -15,6 +16,7 @@ pub fn on(report: &Report, dataset: &Dataset) -> Vec<Note> {
         Layout::Totals => vec![few_cases(report)],
         _ => vec![
             few_cases(report),
+            likely_slip(dataset),
             dominant_category(report),
             missing_ratings(report),
             unequal_ratings(report, dataset),
@@ -34,6 +36,17 @@ fn few_cases(report: &Report) -> Option<Note> {
         count(cases, "case")
     );
     (cases < FEW_CASES).then(|| Note::new("few_cases", message))
+}
+
+fn likely_slip(dataset: &Dataset) -> Option<Note> {
+    let slips = likely_slips(&dataset.ratings)
+        .into_iter()
+        .map(|(rare, common)| format!("{} for {}", quoted(rare), quoted(common)));
+    let slips = Some(listed(slips)).filter(|slips| !slips.is_empty() && dataset.order != Order::Declared)?;
+    Some(Note::new(
+        "likely_slip",
+        format!("A rare label may be a slip: {slips}. It counts as a category of its own until you mend or merge it."),
+    ))
 }
 
 fn dominant_category(report: &Report) -> Option<Note> {
@@ -74,7 +87,8 @@ fn unequal_ratings(report: &Report, dataset: &Dataset) -> Option<Note> {
 }
 
 fn treated_as_unordered(report: &Report) -> Option<Note> {
-    let message = "The categories look ordered, but were treated as unordered: a near miss counts as fully wrong. Choose a scale to settle it.";
+    let message = "The categories look ordered, but were treated as unordered: a near miss counts as fully \
+        wrong. Choose a scale to settle it.";
     report.if_ordered.map(|_| Note::new("treated_as_unordered", message))
 }
 

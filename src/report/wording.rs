@@ -111,17 +111,20 @@ impl Report {
                 "This coefficient is recommended because the scores are measurements and every rater scored every case."
             }
             Reason::UnequalRatings => {
-                "This coefficient is recommended because the cases differ in their number of ratings, which alpha was made for."
+                "This coefficient is recommended because the cases differ in their number of ratings, which \
+                    alpha was made for."
             }
             Reason::OrderedPanel => {
                 "This coefficient is recommended because three or more raters used an ordered scale."
             }
             Reason::TwoRaters => "This coefficient is recommended because the same two raters rated every case.",
             Reason::Panel if self.data.named_raters => {
-                "This coefficient is recommended because three or more raters sorted the cases into unordered categories."
+                "This coefficient is recommended because three or more raters sorted the cases into unordered \
+                    categories."
             }
             Reason::Panel => {
-                "This coefficient is recommended because every case has the same number of ratings, and it need not know who gave them."
+                "This coefficient is recommended because every case has the same number of ratings, and it need \
+                    not know who gave them."
             }
             Reason::OnlyTotals => {
                 "Two counts cannot give a kappa: chance agreement depends on how often each rater chose each category. \

@@ -1,25 +1,24 @@
 //! The JSON API. `docs/api.md` describes it.
 
 use axum::Json;
-use axum::body::{Body, Bytes, HttpBody, to_bytes};
-use axum::extract::{Path, RawQuery, State};
+use axum::body::{HttpBody, to_bytes};
+use axum::extract::{Path, RawQuery, Request as HttpRequest, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use multer::Multipart;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use super::links::{Made, Opened};
+use super::problem::{Failure, problem};
+use super::submission::{self, Submission};
 use super::{Site, Visitor, work};
-use crate::MAX_INPUT_BYTES;
 use crate::analysis::Request;
-use crate::import::{self, Import, Preview};
+use crate::import::{self, File, Import, Preview};
 use crate::params::Params;
-use crate::refusal::{Choice, Refusal};
+use crate::refusal::Refusal;
 use crate::report::Report;
-use crate::share::{Content, FirstShown, Link, LinkError, Privacy};
-
-/// The options that may be given more than once.
-const LISTS: [&str; 5] = ["item", "column", "category", "missing", "rater_name"];
+use crate::share::{Content, FirstShown, Link, Privacy};
 
 #[derive(Serialize)]
 struct Analysis {
@@ -39,14 +38,15 @@ struct Shared {
     case_names: Option<Vec<String>>,
 }
 
-/// A reply that ends a request early.
-pub struct Failure(Box<Response>);
-
-pub async fn analyze(RawQuery(query): RawQuery, body: Body) -> Result<Response, Failure> {
+pub async fn analyze(
+    State(site): State<Site>,
+    RawQuery(query): RawQuery,
+    body: HttpRequest,
+) -> Result<Response, Failure> {
     let request = Request::parse(Params::from_query(&query.unwrap_or_default()))?;
-    let bytes = read_body(body).await?;
+    let files = read_files(&site, body).await?;
     let analysis = move || {
-        let Import { dataset, preview, notes } = import::read(&bytes, &request.reading);
+        let Import { dataset, preview, notes } = import::read(&files, &request.reading);
         let mut report = request.report(&dataset?)?;
         report.notes.extend(notes);
         Ok(Json(Analysis { report, reading: preview }).into_response())
@@ -54,7 +54,7 @@ pub async fn analyze(RawQuery(query): RawQuery, body: Body) -> Result<Response, 
     work::run(analysis).await?
 }
 
-pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: Body) -> Result<Response, Failure> {
+pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRequest) -> Result<Response, Failure> {
     let mut params = Params::from_query(&query.unwrap_or_default());
     let privacy = Privacy {
         case_names: params.take_flag("case_names")?.unwrap_or(false),
@@ -62,9 +62,9 @@ pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: Body) 
     };
     let store = params.take_flag("store")?.unwrap_or(false);
     let request = Request::parse(params)?;
-    let bytes = read_body(body).await?;
+    let files = read_files(&visitor.site, body).await?;
     let pack = move || -> Result<String, Failure> {
-        let dataset = import::read(&bytes, &request.reading).dataset?;
+        let dataset = import::read(&files, &request.reading).dataset?;
         let report = request.report(&dataset)?;
         Ok(Link::carrying(&Content::new(dataset, request.options, &report, privacy))?.to_string())
     };
@@ -105,72 +105,14 @@ pub async fn delete_link(
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-async fn read_body(body: Body) -> Result<Bytes, Refusal> {
-    if body.size_hint().lower() > MAX_INPUT_BYTES as u64 {
-        return Err(import::input_too_large());
-    }
-    to_bytes(body, MAX_INPUT_BYTES).await.map_err(|_| import::input_too_large())
-}
-
-impl<E: IntoResponse + Fault> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self(Box::new(error.into_response()))
-    }
-}
-
-/// What can go wrong in a request.
-trait Fault {}
-impl Fault for Refusal {}
-impl Fault for LinkError {}
-impl Fault for work::Failed {}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        *self.0
-    }
-}
-
-impl IntoResponse for LinkError {
-    fn into_response(self) -> Response {
-        let retry_after = self.retry_after().map(|seconds| [(header::RETRY_AFTER, seconds)]);
-        (retry_after, problem(self.status(), &self.to_string(), Map::new())).into_response()
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let status = if self.is_too_large { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::UNPROCESSABLE_ENTITY };
-        let mut members = Map::new();
-        if !self.problems.is_empty() {
-            members.insert("problems".into(), json!(self.problems.listed));
-            members.insert("more_problems".into(), json!(self.problems.unlisted));
-        }
-        if self.is_question() {
-            members.insert("choices".into(), self.choices.iter().map(choice).collect());
-        }
-        problem(status, &self.summary(), members)
-    }
-}
-
-impl IntoResponse for work::Failed {
-    fn into_response(self) -> Response {
-        problem(StatusCode::INTERNAL_SERVER_ERROR, &self.to_string(), Map::new())
-    }
-}
-
-/// An RFC 9457 reply.
-fn problem(status: StatusCode, detail: &str, mut members: Map<String, Value>) -> Response {
-    members.insert("status".into(), json!(status.as_u16()));
-    members.insert("title".into(), json!(status.canonical_reason()));
-    members.insert("detail".into(), json!(detail));
-    (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(members)).into_response()
-}
-
-fn choice(Choice { label, options }: &Choice) -> Value {
-    let value = |name: &str, value: &str| if LISTS.contains(&name) { json!(options.all(name)) } else { json!(value) };
-    let mut named = Map::new();
-    for (name, first) in options.iter() {
-        named.entry(name).or_insert_with(|| value(name, first));
-    }
-    json!({ "label": label, "options": named })
+/// The body as one file or, from a multipart body, one for each rater.
+async fn read_files(site: &Site, request: HttpRequest) -> Result<Vec<File>, Refusal> {
+    let (limit, boundary) = (site.max_upload_bytes(), submission::boundary(request.headers()));
+    let body = request.into_body();
+    let files = match boundary {
+        _ if body.size_hint().lower() > limit as u64 + (1 << 20) => None,
+        Some(boundary) => Submission::read(Multipart::new(body.into_data_stream(), boundary), limit).await.into_files(),
+        None => to_bytes(body, limit).await.ok().map(|bytes| vec![File::unnamed(bytes)]),
+    };
+    files.ok_or_else(|| site.upload_too_large())
 }

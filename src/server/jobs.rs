@@ -3,11 +3,11 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Visitor, work};
+use super::{Site, Visitor, work};
 use crate::analysis::Request;
 use crate::dataset::{Dataset, Layout, Undecodable};
 use crate::form::{Action, Job, Outcome, Reading, Source, Verdict};
-use crate::import::{self, Import, Typed};
+use crate::import::{self, File, Import, Typed};
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::share::{Content, Link, LinkError, MAX_CARRIED_LENGTH, Privacy};
@@ -15,8 +15,8 @@ use crate::text::{count, listed, quoted};
 use crate::ui::sharing::{self, Inventory, Progress};
 use crate::ui::{preview, refusal, results};
 
-/// More categories than this are not offered for reordering.
-const MAX_REORDERED: usize = 30;
+/// More categories than this are not offered for reordering and renaming.
+const MAX_REORDERED: usize = 100;
 
 /// A link that is packed, but not yet handed out or stored.
 struct Draft {
@@ -25,12 +25,12 @@ struct Draft {
 }
 
 impl Visitor {
-    /// `attached` holds the bytes of a [`Source::Attached`]; `None` if they were past the limit.
+    /// `attached` holds the files of a [`Source::Attached`]; `None` if they were past the limit.
     /// Gives nothing for a job that only another release of Concord could carry out.
-    pub async fn perform(&self, job: Job, attached: Option<Vec<u8>>) -> Option<Outcome> {
+    pub async fn perform(&self, job: Job, attached: Option<Vec<File>>) -> Option<Outcome> {
         let action = Action::parse(&job.action)?;
-        let pressed = action.clone();
-        let (mut outcome, draft) = work::run(move || run(job, &pressed, attached.as_deref())).await.ok()?.ok()?;
+        let (pressed, site) = (action.clone(), self.site.clone());
+        let (mut outcome, draft) = work::run(move || run(&site, job, &pressed, attached)).await.ok()?.ok()?;
         outcome.dialog_html = match (action, draft) {
             (Action::Share(sharing), Some(Draft { link, inventory })) => {
                 let progress = match link {
@@ -47,7 +47,12 @@ impl Visitor {
     }
 }
 
-fn run(job: Job, action: &Action, attached: Option<&[u8]>) -> Result<(Outcome, Option<Draft>), Undecodable> {
+fn run(
+    site: &Site,
+    job: Job,
+    action: &Action,
+    attached: Option<Vec<File>>,
+) -> Result<(Outcome, Option<Draft>), Undecodable> {
     let Job { source, mut params, .. } = job;
     let refused = |verdict: Verdict| Ok((Outcome { verdict: Some(verdict), ..Outcome::default() }, None));
     let expected_categories = params.take("expected_categories").first().and_then(|k| k.parse().ok());
@@ -58,9 +63,16 @@ fn run(job: Job, action: &Action, attached: Option<&[u8]>) -> Result<(Outcome, O
     };
 
     let decode = |text: &str| BASE64_STANDARD.decode(text).map_err(|_| Undecodable);
-    let carried = if let Source::Carried(file) = &source { Some(decode(file)?) } else { None };
-    let bytes = carried.as_deref().or(attached);
-    let Import { dataset, preview, notes } = match (&source, bytes) {
+    let carried =
+        |(name, text): &(String, String)| decode(text).map(|bytes| File { name: name.clone(), bytes: bytes.into() });
+    let files = match &source {
+        Source::Carried(files) => Some(files.iter().map(carried).collect::<Result<Vec<_>, Undecodable>>()?),
+        Source::Attached => attached,
+        _ => None,
+    };
+    let size: usize = files.iter().flatten().map(|file| file.bytes.len()).sum();
+    let files = files.filter(|_| size <= site.max_upload_bytes());
+    let Import { dataset, preview, notes } = match (&source, &files) {
         (Source::Grid { column_names, rows }, _) => {
             let layout = request.reading.layout.unwrap_or(Layout::Raters);
             import::read_typed(&Typed { layout, column_names, rows }, &request.reading)
@@ -68,8 +80,8 @@ fn run(job: Job, action: &Action, attached: Option<&[u8]>) -> Result<(Outcome, O
         (Source::Dataset(text), _) => {
             Import { dataset: Ok(Dataset::decode(&decode(text)?)?), preview: None, notes: Vec::new() }
         }
-        (Source::Attached | Source::Carried(_), Some(bytes)) => import::read(bytes, &request.reading),
-        _ => return refused(refusal::verdict(&import::input_too_large(), None)),
+        (_, Some(files)) => import::read(files, &request.reading),
+        _ => return refused(refusal::verdict(&site.upload_too_large(), None)),
     };
 
     let is_grid = matches!(source, Source::Grid { .. });
@@ -96,15 +108,16 @@ fn run(job: Job, action: &Action, attached: Option<&[u8]>) -> Result<(Outcome, O
         }
     };
 
-    let reading = bytes.filter(|_| matches!(source, Source::Attached | Source::Carried(_))).map(|bytes| Reading {
-        preview_html: preview.as_ref().map(|preview| preview::html(preview, &dataset, &notes)).unwrap_or_default(),
+    let reading = files.map(|_| Reading {
+        preview_html: preview
+            .as_ref()
+            .map(|preview| preview::html(preview, &dataset, &notes, &request.reading))
+            .unwrap_or_default(),
+        columns: preview.as_ref().map(preview::columns).unwrap_or_default(),
         detected: preview.iter().fold(Params::default(), |detected, preview| {
             detected.with_all("layout", preview.layout).with("header", preview.header_row.is_some())
         }),
-        dataset: dataset
-            .iter()
-            .map(|dataset| BASE64_STANDARD.encode(dataset.encode()))
-            .find(|text| text.len() < bytes.len()),
+        dataset: dataset.iter().map(|dataset| BASE64_STANDARD.encode(dataset.encode())).find(|text| text.len() < size),
     });
     let labels = dataset
         .iter()

@@ -5,6 +5,7 @@ mod assets;
 pub mod jobs;
 pub mod links;
 mod pages;
+mod problem;
 mod replay;
 mod settings;
 mod site;

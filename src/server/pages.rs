@@ -34,7 +34,11 @@ pub async fn submit(visitor: Visitor, request: Request) -> Response {
         }
         _ => Frame::Private,
     };
-    let submission = Submission::read(Multipart::new(request.into_body().into_data_stream(), boundary)).await;
+    let submission = Submission::read(
+        Multipart::new(request.into_body().into_data_stream(), boundary),
+        visitor.site.max_upload_bytes(),
+    )
+    .await;
     let (form, outcome, action) = replay(&visitor, submission).await;
     render(visitor.site, frame, move || pages::calculator(form, outcome, Some(&action))).await
 }
@@ -138,7 +142,14 @@ async fn render(site: Site, frame: Frame, page: impl FnOnce() -> Page + Send + '
     // leptos_axum takes a function that could be called again, and calls it once.
     let page = Arc::new(Mutex::new(Some(page)));
     let app = move || {
-        page.lock().ok().and_then(|mut page| page.take()).map(|page| document(&site, frame, page())).into_view()
+        page.lock()
+            .ok()
+            .and_then(|mut page| page.take())
+            .map(|page| {
+                provide_context(site.clone());
+                document(&site, frame, page())
+            })
+            .into_view()
     };
     leptos_axum::render_app_async(app)(Request::new(Body::empty())).await
 }

@@ -4,8 +4,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::Visitor;
-use super::submission::{File, Submission};
+use super::submission::Submission;
 use crate::form::{Action, Field, Form, Outcome, Source, Tab, Upload};
+use crate::import::File;
+use crate::text::listed;
 
 /// A file up to this size travels with the page, and need not be chosen again.
 const MAX_CARRIED_BYTES: usize = 2 << 20;
@@ -22,7 +24,7 @@ pub async fn replay(visitor: &Visitor, submission: Submission) -> (Form, Outcome
     let mut job = form.job(&action);
     if !submission.is_whole {
         job.source = Source::TooLarge;
-    } else if job.source == Source::Attached && form.tab == Tab::Upload && submission.file.is_none() {
+    } else if job.source == Source::Attached && form.tab == Tab::Upload && submission.files.is_empty() {
         let advice = format!(
             "Choose the file again. Without JavaScript, the page can hold only {} MiB of it.",
             MAX_CARRIED_BYTES >> 20
@@ -30,11 +32,11 @@ pub async fn replay(visitor: &Visitor, submission: Submission) -> (Form, Outcome
         job.source = Source::Faults(vec![("file".to_owned(), advice)]);
     }
     let attached = match form.tab {
-        Tab::Paste => Some(form.paste.clone().into_bytes()),
-        _ => submission.file.and_then(|file| file.bytes),
+        Tab::Paste => Some(vec![File::unnamed(form.paste.clone())]),
+        _ => submission.into_files(),
     };
     let outcome = visitor.perform(job, attached).await.unwrap_or_default();
-    form.categories.clone_from(&outcome.categories);
+    form.take_in(&outcome);
     (form, outcome, action)
 }
 
@@ -54,12 +56,17 @@ fn form_of(submission: &Submission) -> Form {
     for (field, value) in edits {
         form.set(field, value);
     }
-    if let Some(File { name, bytes }) = &submission.file {
-        let carried =
-            bytes.as_ref().filter(|bytes| bytes.len() <= MAX_CARRIED_BYTES).map(|bytes| BASE64_STANDARD.encode(bytes));
+    if !submission.files.is_empty() {
+        let name = listed(submission.files.iter().map(|file| &file.name));
+        let is_small = submission.files.iter().map(|file| file.bytes.len()).sum::<usize>() <= MAX_CARRIED_BYTES;
+        let carried = submission
+            .files
+            .iter()
+            .filter(|_| is_small)
+            .map(|file| (file.name.clone(), BASE64_STANDARD.encode(&file.bytes)));
         // A large file that is chosen again keeps its answers.
-        if form.upload.as_ref().is_none_or(|earlier| earlier.name != *name || earlier.carried.is_some()) {
-            form.choose_file(Some(Upload { name: name.clone(), carried }));
+        if form.upload.as_ref().is_none_or(|earlier| earlier.name != name || !earlier.carried.is_empty()) {
+            form.choose_file(Some(Upload { name, carried: carried.collect() }));
         }
     }
     form

@@ -22,6 +22,10 @@ pub struct Settings {
     #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
     pub database_url: Option<String>,
 
+    /// The largest upload or paste, in MiB
+    #[arg(long, env = "CONCORD_UPLOAD_MIB", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=2048))]
+    pub upload_mib: u32,
+
     /// The most that stored links may take up together, in MiB
     #[arg(long, env = "CONCORD_STORE_MIB", default_value_t = 1024)]
     pub store_mib: u32,

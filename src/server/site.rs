@@ -13,6 +13,7 @@ use leptos::config::{LeptosOptions, get_config_from_str};
 use url::Url;
 
 use super::{Settings, assets};
+use crate::refusal::Refusal;
 use crate::share::Store;
 
 #[derive(Clone, Debug)]
@@ -56,6 +57,18 @@ impl Site {
             link_limiter: Arc::new(DefaultKeyedRateLimiter::keyed(Quota::per_hour(settings.links_per_hour))),
             settings,
         })
+    }
+
+    pub fn max_upload_bytes(&self) -> usize {
+        (self.settings.upload_mib as usize) << 20
+    }
+
+    pub(super) fn upload_too_large(&self) -> Refusal {
+        Refusal::too_large(format!(
+            "The data are larger than the limit of {} MiB. Drop the fields of text that are not ratings, \
+             or run Concord yourself and raise the limit with --upload-mib.",
+            self.settings.upload_mib
+        ))
     }
 
     /// The site's address as far as the server itself knows it.

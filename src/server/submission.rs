@@ -1,12 +1,10 @@
 //! Reads a multipart body within the size limits.
 
+use axum::body::Bytes;
 use axum::http::{HeaderMap, header};
 use multer::Multipart;
 
-use crate::MAX_INPUT_BYTES;
-
-/// All parts together. What follows an oversize file is still read, so that the reply can keep it.
-const MAX_BODY_BYTES: usize = 4 * MAX_INPUT_BYTES;
+use crate::import::File;
 
 /// A full grid has 100,000 fields.
 const MAX_PARTS: usize = 110_000;
@@ -15,16 +13,10 @@ const MAX_PARTS: usize = 110_000;
 pub struct Submission {
     /// In the order of the page.
     pub fields: Vec<(String, String)>,
-    pub file: Option<File>,
+    /// Empty if together they are past the limit.
+    pub files: Vec<File>,
     /// False when the body was cut off, malformed or past the limits.
     pub is_whole: bool,
-}
-
-#[derive(Debug)]
-pub struct File {
-    pub name: String,
-    /// `None` when it is past the size limit.
-    pub bytes: Option<Vec<u8>>,
 }
 
 pub fn boundary(headers: &HeaderMap) -> Option<String> {
@@ -32,38 +24,47 @@ pub fn boundary(headers: &HeaderMap) -> Option<String> {
 }
 
 impl Submission {
-    /// Keeps what arrived before any fault.
-    pub async fn read(mut multipart: Multipart<'_>) -> Self {
+    /// Keeps the fields that arrived before any fault, and those that follow oversize files.
+    pub async fn read(mut multipart: Multipart<'_>, max_file_bytes: usize) -> Self {
         let mut submission = Self::default();
-        submission.is_whole = submission.read_parts(&mut multipart).await.is_some();
+        submission.is_whole = submission.read_parts(&mut multipart, max_file_bytes).await.is_some();
+        if !submission.is_whole {
+            submission.files.clear();
+        }
         submission
     }
 
-    async fn read_parts(&mut self, multipart: &mut Multipart<'_>) -> Option<()> {
-        let mut budget = MAX_BODY_BYTES;
-        while let Some(mut part) = multipart.next_field().await.ok()? {
-            let (name, file_name) = (part.name()?.to_owned(), part.file_name().map(str::to_owned));
+    async fn read_parts(&mut self, multipart: &mut Multipart<'_>, max_file_bytes: usize) -> Option<()> {
+        let (mut budget, mut room_for_files) = (max_file_bytes.max(64 << 20) * 4, Some(max_file_bytes));
+        for _ in 0..MAX_PARTS {
+            let Some(mut part) = multipart.next_field().await.ok()? else { return room_for_files.map(drop) };
             // A file input with nothing chosen is sent with an empty name.
-            let file_name = file_name.filter(|name| !name.is_empty());
-            if let Some(name) = &file_name {
-                self.file = Some(File { name: name.clone(), bytes: None });
-            }
-            let mut bytes = Some(Vec::new());
+            let (name, file_name) =
+                (part.name()?.to_owned(), part.file_name().filter(|name| !name.is_empty()).map(str::to_owned));
+            let mut bytes = Vec::new();
             while let Some(chunk) = part.chunk().await.ok()? {
                 budget = budget.checked_sub(chunk.len())?;
-                bytes = bytes.filter(|bytes| file_name.is_none() || bytes.len() + chunk.len() <= MAX_INPUT_BYTES);
-                bytes.iter_mut().for_each(|bytes| bytes.extend_from_slice(&chunk));
+                if file_name.is_some() {
+                    room_for_files = room_for_files.and_then(|room| room.checked_sub(chunk.len()));
+                }
+                if file_name.is_none() || room_for_files.is_some() {
+                    bytes.extend_from_slice(&chunk);
+                }
             }
             match file_name {
-                Some(name) => self.file = Some(File { name, bytes }),
-                None if self.fields.len() < MAX_PARTS => self.fields.push((name, String::from_utf8(bytes?).ok()?)),
-                None => return None,
+                Some(name) => self.files.push(File { name, bytes: Bytes::from(bytes) }),
+                None => self.fields.push((name, String::from_utf8(bytes).ok()?)),
             }
         }
-        Some(())
+        None
     }
 
     pub fn field(&self, name: &str) -> Option<&str> {
         self.fields.iter().find(|(other, _)| other == name).map(|(_, value)| value.as_str())
+    }
+
+    /// `None` unless all of them arrived.
+    pub fn into_files(self) -> Option<Vec<File>> {
+        self.is_whole.then_some(self.files)
     }
 }

@@ -104,8 +104,12 @@ impl Content {
             return None;
         }
         Some(match METHOD_CHANGES.get((self.method_version as usize).saturating_sub(1)..) {
-            None => "The link was made by a newer release of Concord, whose method this server does not have.".to_owned(),
-            Some([]) => "The method has not changed since, so the cause is a different numerical library, or a link that Concord did not make.".to_owned(),
+            None => "The link was made by a newer release of Concord, whose method this server does \
+                not have."
+                .to_owned(),
+            Some([]) => "The method has not changed since, so the cause is a different numerical library, or a \
+                link that Concord did not make."
+                .to_owned(),
             Some(changes) => changes.join(" "),
         })
     }

@@ -31,11 +31,13 @@ pub enum LinkError {
     #[error("This server's store of links is full. Calculating, and links that carry their own data, still work.")]
     StoreFull,
     #[error(
-        "The store of links cannot be reached just now; try again soon. Calculating, and links that carry their own data, still work."
+        "The store of links cannot be reached just now; try again soon. Calculating, and links that carry their \
+            own data, still work."
     )]
     StoreDown,
     #[error(
-        "You have stored many links in the last hour. Try again in {seconds} seconds. Links that carry their own data still work."
+        "You have stored many links in the last hour. Try again in {seconds} seconds. Links that carry their \
+            own data still work."
     )]
     TooMany { seconds: u64 },
 }

@@ -2,24 +2,38 @@
 
 use leptos::prelude::*;
 
-use super::to_html;
+use super::{Button, to_html};
 use crate::dataset::{Dataset, Layout};
-use crate::import::{Preview, PreviewColumn, PreviewRow, Role};
+use crate::form::{Action, Column, Field, ROLES};
+use crate::import::{Preview, PreviewColumn, PreviewRow, Reading, Role, likely_slips};
 use crate::note::Note;
+use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::text::{count, grouped, listed, quoted, shortened};
 
 /// Starts the id of each cell.
 pub const CELL_PREFIX: &str = "read";
 
-pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note]) -> String {
+pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note], reading: &Reading) -> String {
     let problems = dataset.as_ref().err().map_or(&[][..], |refusal| &refusal.problems.listed);
     let shown_columns = preview.rows.first().map_or(0, |row| row.cells.len());
-    let heading = |column: &PreviewColumn| {
+    let heading = |(at, column): (usize, &PreviewColumn)| {
+        let (field, chosen) = (Field::Role(at).to_string(), column.role.map_or("", option_of));
+        let entry = |(option, name): (&'static str, &'static str)| {
+            let name = if option == chosen && column.role == Some(Role::Count) { "count" } else { name };
+            view! {
+                <option value=option selected=option == chosen>
+                    {name}
+                </option>
+            }
+        };
+        let entries = [("", "not known")].into_iter().filter(|_| chosen.is_empty()).chain(ROLES);
         view! {
-            <th scope="col" class=column.role.map(role_name)>
+            <th scope="col" class=chosen>
                 {shortened(&column.name, 40)}
-                <small>{column.role.map(role_name)}</small>
+                <select id=field.clone() name=field.clone() aria-label=format!("Role of {}", column.name)>
+                    {entries.map(entry).collect_view()}
+                </select>
             </th>
         }
     };
@@ -27,7 +41,7 @@ pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note
         let cell = |((text, place), column): (&(String, (u32, u32)), &PreviewColumn)| {
             let is_faulty = problems.iter().any(|problem| (problem.row, problem.column) == *place);
             let id = is_faulty.then(|| format!("{CELL_PREFIX}-{}-{}", place.0, place.1));
-            let class = if is_faulty { Some("faulty") } else { column.role.map(role_name) };
+            let class = if is_faulty { Some("faulty") } else { column.role.map(option_of) };
             view! {
                 <td id=id class=class tabindex=is_faulty.then_some("-1")>
                     {text.clone()}
@@ -50,7 +64,7 @@ pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note
                     <thead>
                         <tr>
                             <th scope="col">{if preview.transposed { "Column" } else { "Row" }}</th>
-                            {preview.columns.iter().take(shown_columns).map(heading).collect_view()}
+                            {preview.columns.iter().take(shown_columns).enumerate().map(heading).collect_view()}
                         </tr>
                     </thead>
                     <tbody>{preview.rows.iter().map(row).collect_view()}</tbody>
@@ -58,19 +72,48 @@ pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note
             </div>
             <p class="hint">{source(preview, unshown)}</p>
             {notes.iter().map(|note| view! { <p class="hint">{note.message.clone()}</p> }).collect_view()}
+            {offers(preview, dataset.as_ref().ok(), reading)}
         }
     })
 }
 
-fn role_name(role: Role) -> &'static str {
+/// The columns, as the form keeps them.
+pub fn columns(preview: &Preview) -> Vec<Column> {
+    let column = |column: &PreviewColumn| Column {
+        name: column.name.clone(),
+        role: column.role.map_or("", option_of).to_owned(),
+    };
+    preview.columns.iter().map(column).collect()
+}
+
+fn option_of(role: Role) -> &'static str {
     match role {
-        Role::Case => "case",
-        Role::Rating => "ratings",
-        Role::Count => "counts",
+        Role::Case => "item",
+        Role::Rating | Role::Count => "column",
         Role::Rater => "rater",
         Role::Label => "label",
+        Role::Frequency => "frequency",
         Role::Ignored => "ignored",
     }
+}
+
+/// Buttons for the changes that these data invite.
+fn offers(preview: &Preview, dataset: Option<&Dataset>, reading: &Reading) -> impl IntoView + use<> {
+    let slips = dataset
+        .filter(|_| reading.categories.is_empty())
+        .map(|dataset| likely_slips(&dataset.ratings))
+        .unwrap_or_default();
+    let merges = slips.into_iter().map(|slip| {
+        (format!("Merge {} into {}", quoted(slip.0), quoted(slip.1)), reading.relabelling([slip].into_iter()))
+    });
+    let sheets = preview
+        .other_sheets
+        .iter()
+        .take(20)
+        .map(|sheet| (format!("Read the sheet {}", quoted(sheet)), Params::default().with("sheet", sheet)));
+    let turn = ("Swap rows and columns".to_owned(), Params::default().with("transpose", !preview.transposed));
+    let button = |(label, options)| view! { <Button action=Action::Amend(options) label class="link" /> };
+    view! { <div class="tools">{merges.chain(sheets).chain([turn]).map(button).collect_view()}</div> }
 }
 
 /// `Read 227 cases by 5 raters in 20 categories; ignored Notes.`
@@ -108,6 +151,7 @@ fn source(preview: &Preview, unshown: u64) -> String {
         preview.sheet.as_ref().map(|sheet| format!("Sheet {}.", quoted(sheet))),
         separator,
         Some(match (preview.header_row, preview.transposed) {
+            (Some(0), _) => "Named by their fields.".to_owned(),
             (Some(row), false) => format!("Headers in row {row}."),
             (Some(column), true) => format!("Turned, with headers from column {column}."),
             (None, _) => "No headers.".to_owned(),

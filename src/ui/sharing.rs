@@ -51,7 +51,8 @@ pub fn html(inventory: &Inventory, sharing: Sharing, progress: Progress, origin:
         let state = match progress {
             Progress::NeedsStoring => view! {
                 <p>
-                    "These data are too large to travel inside a link, so they will be stored on this server until you delete them."
+                    "These data are too large to travel inside a link, so they will be stored on this server \
+                        until you delete them."
                 </p>
                 {store("Store the data and make the link", "button primary")}
             }
@@ -59,7 +60,8 @@ pub fn html(inventory: &Inventory, sharing: Sharing, progress: Progress, origin:
             Progress::Made(Made { link, delete_key: None }) => view! {
                 {copy_field("link", "Link", format!("{origin}/r/{link}"))}
                 <p>
-                    "The data travel inside this link. Nothing is stored, and it opens on any Concord server. Once you have sent it, it cannot be withdrawn."
+                    "The data travel inside this link. Nothing is stored, and it opens on any Concord server. \
+                        Once you have sent it, it cannot be withdrawn."
                 </p>
                 {store("Store it instead, so that I can delete it", "button")}
             }
@@ -67,7 +69,8 @@ pub fn html(inventory: &Inventory, sharing: Sharing, progress: Progress, origin:
             Progress::Made(Made { link, delete_key: Some(key) }) => view! {
                 {copy_field("link", "Link", format!("{origin}/r/{link}"))}
                 <p>
-                    "The data are stored on this server. The link does not expire. Keep this key to yourself: it deletes the link, from the link's own page, and is shown only now."
+                    "The data are stored on this server. The link does not expire. Keep this key to yourself: \
+                        it deletes the link, from the link's own page, and is shown only now."
                 </p>
                 {copy_field("delete-key", "Delete key", key.clone())}
                 <Button action=Action::DeleteLink { link, key } label="Delete the link now" />
@@ -78,7 +81,8 @@ pub fn html(inventory: &Inventory, sharing: Sharing, progress: Progress, origin:
                     {error.to_string()}
                 </p>
                 {store("Try again", "button")}
-            }.into_any(),
+            }
+            .into_any(),
         };
         view! {
             {state}

@@ -83,7 +83,7 @@ fn each_kind_of_useless_file_has_its_own_message() {
     analyze("r1,r2\n", "").assert_refused(422, "no rows of data");
     analyze("yes\nno\nyes\n", "").assert_refused(422, "only one column");
     analyze("r1,r2\na,\n,b\n", "").assert_refused(422, "nothing to compare");
-    analyze(vec![b'a'; concord::MAX_INPUT_BYTES + 1], "").assert_refused(413, "64 MiB");
+    analyze(vec![b'a'; (64 << 20) + 1], "").assert_refused(413, "64 MiB");
 }
 
 #[test]

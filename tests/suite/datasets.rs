@@ -10,7 +10,7 @@ use crate::support::case_file;
 fn datasets() -> impl Iterator<Item = Dataset> {
     let reading = Request::parse(Params::default()).unwrap().reading;
     ["pitfalls/missing-markers-as-labels.csv", "reference/wikipedia_fleiss.csv", "reference/kappa_paradox.csv"]
-        .map(|file| import::read(&case_file(file), &reading).dataset.unwrap())
+        .map(|file| import::read(&[import::File::unnamed(case_file(file))], &reading).dataset.unwrap())
         .into_iter()
 }
 

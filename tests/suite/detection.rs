@@ -6,16 +6,16 @@ use crate::support::{Reply, analyze, assert_close, case_file, table};
 const JUDGES_KAPPA: f64 = 0.4844868735084;
 
 /// `judges_12.csv`, each line rewritten. The header is line 0.
-fn judges(rewrite: impl Fn(usize, &str) -> String) -> String {
+pub fn judges(rewrite: impl Fn(usize, &str) -> String) -> String {
     let text = String::from_utf8(case_file("reference/judges_12.csv")).unwrap();
     text.lines().enumerate().map(|(line, text)| rewrite(line, text) + "\n").collect()
 }
 
-fn clean() -> String {
+pub fn clean() -> String {
     judges(|_, text| text.to_owned())
 }
 
-fn with_column(heading: &str, cell: impl Fn(usize) -> String, is_first: bool) -> String {
+pub fn with_column(heading: &str, cell: impl Fn(usize) -> String, is_first: bool) -> String {
     judges(|line, text| {
         let cell = if line == 0 { heading.to_owned() } else { cell(line) };
         if is_first { format!("{cell},{text}") } else { format!("{text},{cell}") }
@@ -23,7 +23,7 @@ fn with_column(heading: &str, cell: impl Fn(usize) -> String, is_first: bool) ->
 }
 
 #[track_caller]
-fn assert_judges(reply: &Reply) {
+pub fn assert_judges(reply: &Reply) {
     assert_close(reply.estimate("fleiss_kappa"), JUDGES_KAPPA, 1e-9);
     assert_eq!(reply.json["data"]["cases"], 12);
 }
@@ -96,6 +96,7 @@ fn titles_totals_and_notes_are_skipped() {
 fn a_header_is_found_or_not_needed() {
     assert_judges(&analyze(clean().replace("judge1,judge2,judge3\n", ""), ""));
     assert_judges(&analyze(clean().replace("judge1,judge2,judge3", "Ann,Bo,Cy"), ""));
+    assert_judges(&analyze(clean().replace("judge1,judge2,judge3", "Label,Label,Label"), ""));
     let one_heading_short = with_column("", |line| format!("\"{line}\""), true).replacen(',', "", 1);
     assert_eq!(analyze(&one_heading_short, "").json["pairs"][0]["raters"][0], "judge1");
     analyze(table("1 2 3 / 1 1 2 / 3 3 3 / 2 2 1 / 1 1 1"), "").assert_refused(422, "column headers, or data?");
@@ -197,4 +198,101 @@ fn a_long_text_reads_the_same_wherever_it_is_cut_into_pieces() {
             assert_close(analyze(text.replace("good,good,odd,", ""), "").estimate("fleiss_kappa"), JUDGES_KAPPA, 1e-9);
         }
     }
+}
+
+/// The judges' labels as 1, 2 and 3, under names that say nothing.
+fn as_numbers(text: &str) -> String {
+    text.replace("good", "3").replace("okay", "2").replace("bad", "1").replace("judge1,judge2,judge3", "JS,AK,MB")
+}
+
+#[test]
+fn a_covariate_with_the_raters_labels_is_never_taken_for_a_rater() {
+    let in_blocks = |line: usize| line.div_ceil(4).to_string();
+    for text in [
+        with_column("ward", |line| (1 + line * line % 3).to_string(), true),
+        with_column("zone", in_blocks, true),
+        with_column("turn", |line| (1 + line % 3).to_string(), false),
+        with_column(",code", |line| if line <= 3 { format!(",{line}") } else { ",".to_owned() }, false),
+    ] {
+        let text = as_numbers(&text);
+        assert_judges(&analyze(&text, &analyze(&text, "").choice("JS, AK and MB")));
+    }
+    assert_judges(&analyze(as_numbers(&with_column("site", in_blocks, true)).replace("JS,AK,MB", "r1,r2,r3"), ""));
+}
+
+#[test]
+fn columns_computed_from_the_ratings_are_set_aside_whatever_their_name() {
+    let marked = judges(|line, text| {
+        let labels: Vec<&str> = text.split(',').collect();
+        let mark = if labels.iter().all(|label| *label == labels[0]) { "good" } else { "bad" };
+        format!("{},{}", text.replace("judge1,judge2,judge3", "Ann,Bo,Cy"), if line == 0 { "Check" } else { mark })
+    });
+    assert_judges(&analyze(marked, ""));
+    let reply =
+        analyze(table("id people hate rude fine / 1 4 0 3 1 / 2 3 0 0 3 / 3 5 4 1 0 / 4 3 1 2 0"), "layout=counts");
+    assert_eq!(reply.json["data"]["ratings"], 15);
+}
+
+#[test]
+fn a_column_of_frequencies_is_asked_about() {
+    let text = table("rater1 rater2 count / A A 50 / A B 10 / B A 5 / B B 100");
+    assert_close(analyze(&text, &analyze(&text, "").choice("Yes")).estimate("cohen_kappa"), 0.8, 1e-12);
+}
+
+#[test]
+fn descriptions_and_units_under_the_header_are_skipped() {
+    for line in ["How good is it,How good is it now,And how good now", ",,(grade)"] {
+        assert_judges(&analyze(clean().replacen('\n', &format!("\n{line}\n"), 1), ""));
+    }
+}
+
+#[test]
+fn several_variables_are_grouped_by_their_columns_names() {
+    let second = ["x,x,y", "y,y,y", "x,x,x"];
+    for (header, choice) in [
+        ("tone_r1,tone_r2,tone_r3,topic_r1,topic_r2,topic_r3", "tone_r1, tone_r2 and tone_r3"),
+        ("Ann_tone,Bo_tone,Cy_tone,Ann_topic,Bo_topic,Cy_topic", "Ann_tone, Bo_tone and Cy_tone"),
+        ("Tone,,,Topic,,\nAnn,Bo,Cy,Ann,Bo,Cy", "Tone Ann, Tone Bo and Tone Cy"),
+    ] {
+        let text =
+            judges(|line, text| if line == 0 { header.to_owned() } else { format!("{text},{}", second[line % 3]) });
+        let question = analyze(&text, "");
+        question.assert_refused(422, "several variables");
+        assert_judges(&analyze(&text, &question.choice(choice)));
+    }
+}
+
+#[test]
+fn a_second_table_below_gets_a_question() {
+    let text = format!("{}\nSecond round\njudge1,judge2,judge3\nbad,bad,bad\ngood,good,good\n", clean());
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("A1:C13")));
+}
+
+#[test]
+fn a_two_rater_table_is_found_among_workings_and_asked_about_beside_ratings() {
+    let among_workings =
+        "Sensitivity: high,,,,,,\n\n,,,,,Total,165\n,,P,N,,Po,0.91\n,P,50,10,,Pe,0.55\n,N,5,100,,Kappa,0.8\n";
+    assert_close(analyze(among_workings, "").estimate("cohen_kappa"), 0.8, 1e-12);
+
+    let beside = [",,,", ",,good,bad", ",good,50,10", ",bad,5,100"];
+    let text = judges(|line, text| format!("{text},{}", beside.get(line).unwrap_or(&beside[0])));
+    let question = analyze(&text, "");
+    assert_judges(&analyze(&text, &question.choice("The table in A1:C13")));
+    assert_close(analyze(&text, &question.choice("two-rater table in E2:G4")).estimate("cohen_kappa"), 0.8, 1e-12);
+}
+
+#[test]
+fn a_form_with_one_row_for_each_rater_drops_their_details_when_turned() {
+    let lines: Vec<Vec<String>> =
+        clean().lines().skip(1).map(|line| line.split(',').map(String::from).collect()).collect();
+    let mut text =
+        format!("Timestamp,Your name,{}\n", (1..=12).map(|case| format!("Image {case}")).collect::<Vec<_>>().join(","));
+    for (rater, name) in ["Ann", "Bo", "Cy"].into_iter().enumerate() {
+        text += &format!(
+            "2024-01-0{} 10:00,{name},{}\n",
+            rater + 1,
+            lines.iter().map(|line| line[rater].as_str()).collect::<Vec<_>>().join(",")
+        );
+    }
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("Each row is a rater")));
 }

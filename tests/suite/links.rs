@@ -84,7 +84,7 @@ fn an_edited_copy_starts_with_the_same_figures() {
                 &Typed { layout: request.reading.layout.unwrap(), column_names, rows },
                 &request.reading,
             ),
-            _ => import::read(form.paste.as_bytes(), &request.reading),
+            _ => import::read(&[import::File::unnamed(form.paste.to_owned())], &request.reading),
         };
         let copy = request.report(&import.dataset.unwrap()).unwrap();
         assert_eq!(copy.agreement, analysis::report(&content.dataset, &content.options).unwrap().agreement, "{query}");

@@ -51,7 +51,7 @@ fn studies(count: u64) -> impl Iterator<Item = Study> {
 
 fn run(text: &str, query: &str, labels: &[&str]) -> Agreement {
     let request = Request::parse(Params::from_query(query).with_all("category", labels)).unwrap();
-    let dataset = import::read(text.as_bytes(), &request.reading)
+    let dataset = import::read(&[import::File::unnamed(text.to_owned())], &request.reading)
         .dataset
         .unwrap_or_else(|refusal| panic!("{refusal:?} for\n{text}"));
     request.report(&dataset).unwrap().agreement

@@ -35,7 +35,9 @@ fn a_two_by_two_table_leads_with_cohens_kappa() {
 #[test]
 fn the_working_uses_the_visitors_numbers() {
     let request = Request::parse(Params::default()).unwrap();
-    let report = request.report(&import::read(TWO_CODERS.as_bytes(), &request.reading).dataset.unwrap()).unwrap();
+    let report = request
+        .report(&import::read(&[import::File::unnamed(TWO_CODERS.to_owned())], &request.reading).dataset.unwrap())
+        .unwrap();
     assert_eq!(
         report.working[0].lines,
         [

@@ -1,6 +1,10 @@
-//! Excel workbooks.
+//! Excel and OpenDocument workbooks.
+
+use std::io::{Cursor, Write};
 
 use rust_xlsxwriter::{Workbook, Worksheet};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::support::{analyze, assert_close};
 
@@ -81,4 +85,84 @@ fn with_declared_size(size: u32) -> Vec<u8> {
 fn a_workbook_cannot_inflate_past_the_limit_whatever_size_it_declares() {
     analyze(with_declared_size(600 << 20), "").assert_refused(413, "512 MiB");
     analyze(with_declared_size(700), "").assert_refused(422, "damaged");
+}
+
+fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+const TABLE: [[&str; 3]; 3] = [["", "yes", "no"], ["yes", "50", "10"], ["no", "5", "100"]];
+
+/// The table, and then a block of `height` by `width` cells that each hold `filler`.
+fn ods(height: u32, width: u32, filler: &str) -> Vec<u8> {
+    let cell = |text: &str, repeats: u32| match text {
+        "" => format!(r#"<table:table-cell table:number-columns-repeated="{repeats}"/>"#),
+        _ => format!(
+            r#"<table:table-cell table:number-columns-repeated="{repeats}" office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
+        ),
+    };
+    let row = |cells: String, repeats: u32| {
+        format!(r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#)
+    };
+    let rows = TABLE.map(|cells| row(cells.map(|text| cell(text, 1)).concat(), 1)).concat()
+        + &row(cell(filler, width), height);
+    let content = format!(
+        r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="Sheet1">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
+    );
+    zipped(&[
+        ("mimetype", b"application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", b"<manifest:manifest></manifest:manifest>"),
+        ("content.xml", content.as_bytes()),
+    ])
+}
+
+#[test]
+fn empty_repeats_in_an_ods_cost_nothing_and_filled_ones_are_refused() {
+    assert_close(analyze(ods(1_048_573, 16_384, ""), "").estimate("cohen_kappa"), 0.8, 1e-12);
+    analyze(ods(1_048_573, 16_384, "x"), "").assert_refused(413, "512 MiB");
+    analyze(ods(1000, 1000, &"x".repeat(1000)), "").assert_refused(413, "512 MiB");
+}
+
+/// Written record by record after [MS-XLSB], since no library writes the format.
+#[test]
+fn xlsb_is_read() {
+    let record = |kind: u8, body: &[&[u8]]| {
+        let kind = if kind < 0x80 { vec![kind] } else { vec![kind, 1] };
+        [kind, vec![body.concat().len() as u8], body.concat()].concat()
+    };
+    let wide = |text: &str| {
+        (text.len() as u32)
+            .to_le_bytes()
+            .into_iter()
+            .chain(text.encode_utf16().flat_map(u16::to_le_bytes))
+            .collect::<Vec<u8>>()
+    };
+    let workbook =
+        [record(156, &[&[0; 8], &wide("rId1"), &wide("Sheet1")]), record(144, &[]), record(157, &[]), record(132, &[])]
+            .concat();
+    let mut sheet = [record(148, &[&[0; 16]]), record(145, &[])].concat();
+    for (row, cells) in (0_u32..).zip(TABLE) {
+        sheet.extend(record(0, &[&row.to_le_bytes(), &[0; 13]]));
+        sheet.extend(
+            (0_u32..).zip(cells).flat_map(|(column, text)| record(6, &[&column.to_le_bytes(), &[0; 4], &wide(text)])),
+        );
+    }
+    sheet.extend(record(146, &[]));
+    let relation = |kind: &str, target: &str| {
+        format!(
+            r#"<Relationships><Relationship Id="rId1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    let bytes = zipped(&[
+        ("_rels/.rels", relation("officeDocument", "xl/workbook.bin").as_bytes()),
+        ("xl/_rels/workbook.bin.rels", relation("worksheet", "worksheets/sheet1.bin").as_bytes()),
+        ("xl/workbook.bin", &workbook),
+        ("xl/worksheets/sheet1.bin", &sheet),
+    ]);
+    assert_close(analyze(bytes, "").estimate("cohen_kappa"), 0.8, 1e-12);
 }

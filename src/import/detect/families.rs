@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::profile::Profile;
+use crate::import::formats::list_name;
 use crate::import::words::{is_serial, marks_rater, tokens};
 
 /// The columns of one variable.
@@ -15,6 +16,9 @@ pub struct Family {
 
 /// A name without the part that tells raters apart.
 pub fn stem(name: &str) -> String {
+    if let Some(list) = list_name(name) {
+        return list;
+    }
     let mut tokens = tokens(name);
     let marker = (0..tokens.len()).rfind(|&at| marks_rater(&tokens[at], tokens.get(at + 1).map(String::as_str)));
     match marker {
@@ -30,6 +34,9 @@ pub fn stem(name: &str) -> String {
 
 /// The groups of two or more columns that share a stem or, failing that, a first or last word.
 pub fn families(columns: &[&Profile]) -> Vec<Family> {
+    if columns.iter().any(|column| column.field.list_name().is_some()) {
+        return group(columns, |name| Some(stem(name)));
+    }
     let without_word = |from_end: bool| {
         move |name: &str| {
             let mut words: Vec<&str> =

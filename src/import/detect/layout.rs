@@ -19,7 +19,7 @@ pub fn two_totals(survey: &Survey) -> Option<Plan> {
         (Some(Layout::Totals), _) => (0..survey.profiles.len()).collect(),
         _ => return None,
     };
-    Some(Plan { layout: Layout::Totals, items: Vec::new(), rater: None, values })
+    Some(Plan { frequency: None, layout: Layout::Totals, items: Vec::new(), rater: None, values })
 }
 
 /// A two-rater table that the options declare, or whose rows carry the labels of its columns.
@@ -51,6 +51,7 @@ pub fn two_rater_table(survey: &Survey) -> Option<Plan> {
     let holds_numbers = counts.iter().filter(|column| column.is_numeric()).count() * 2 >= counts.len();
     let is_recognised = holds_numbers && matched >= 2 && matched * 2 >= counts.len().max(rows);
     (is_declared || is_recognised).then(|| Plan {
+        frequency: None,
         layout: Layout::Contingency,
         items: labels_at.map(|at| columns[at].field.index).into_iter().collect(),
         rater: None,
@@ -78,6 +79,13 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Layout, Refusal> {
     let slips: f64 = columns.iter().map(|column| column.share(|key| !could_be_count(key))).sum::<f64>()
         / columns.len().max(1) as f64;
     if columns.len() < 2 || slips > 0.25 || headings.iter().filter(|heading| names_rater(heading)).count() >= 2 {
+        return Ok(Layout::Raters);
+    }
+
+    let are_marks = columns.iter().all(|column| column.span().1 <= 1.0);
+    if columns.iter().any(|column| column.field.list_name().is_some())
+        || (are_marks && rows > columns.len() && common_total(&columns).is_none())
+    {
         return Ok(Layout::Raters);
     }
 
@@ -110,8 +118,12 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Layout, Refusal> {
     if is_square {
         question = question.choice("A two-rater table: each cell counts cases", layout(Layout::Contingency));
     }
+    if columns.len() > rows && survey.reading.transpose.is_none() {
+        question = question.choice("Each row is a rater", layout(Layout::Raters).with("transpose", true));
+    }
+    let as_raters = layout(Layout::Raters).with_all("transpose", survey.reading.transpose.is_none().then_some(false));
     Err(question
-        .choice("Each column is a rater", layout(Layout::Raters))
+        .choice("Each column is a rater", as_raters)
         .choice("Each column is a category", layout(Layout::Counts)))
 }
 

@@ -12,6 +12,9 @@ use crate::refusal::Refusal;
 /// A column lists the raters, or the cases repeat beside a single column of labels.
 pub fn looks_long(survey: &Survey) -> bool {
     let columns: Vec<&Profile> = survey.profiles.iter().filter(|column| !column.is_empty()).collect();
+    if columns.iter().any(|column| column.field.list_name().is_some()) && named_rater_column(survey).is_none() {
+        return false;
+    }
     let repeats = |column: &Profile| column.variety() <= 0.75;
     let has_repeated_cases = columns.iter().any(|column| names_case(column.heading()) && repeats(column));
     let wide_raters =
@@ -19,7 +22,13 @@ pub fn looks_long(survey: &Survey) -> bool {
     if let Some(rater) = named_rater_column(survey) {
         let is_unlike_others =
             !columns.iter().any(|other| other.field.index != rater.field.index && other.is_like(rater));
-        return wide_raters < 2
+        // "nurse" and "doctor" over the same labels are two raters, not a list of raters and their labels.
+        let has_colleague = columns.iter().any(|other| {
+            other.field.index != rater.field.index && heads_raters(other.heading()) && other.is_like(rater)
+        });
+        return columns.len() >= 3
+            && wide_raters < 2
+            && !has_colleague
             && repeats(rater)
             && (has_repeated_cases || (is_unlike_others && !has_distinct_cases(survey)));
     }
@@ -36,7 +45,9 @@ fn has_distinct_cases(survey: &Survey) -> bool {
 
 fn named_rater_column<'a>(survey: &'a Survey) -> Option<&'a Profile<'a>> {
     let is_free = |index| !survey.items.contains(&index) && survey.label != Some(index);
-    let named = survey.profiles.iter().filter(|column| heads_raters(column.heading()) && is_free(column.field.index));
+    let named = survey.profiles.iter().filter(|column| {
+        heads_raters(column.heading()) && is_free(column.field.index) && column.field.list_name().is_none()
+    });
     // Beside "annotator", a column called "model" names what was rated.
     named.min_by_key(|column| column.heading().to_lowercase().contains("model"))
 }
@@ -75,9 +86,9 @@ pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
             let names = survey.names(&[item, rater, last]);
             let options = Params::default()
                 .with("layout", "long")
-                .with("item", names[0])
-                .with("rater", names[1])
-                .with("label", names[2]);
+                .with("item", &names[0])
+                .with("rater", &names[1])
+                .with("label", &names[2]);
             (format!("Cases in column {}, raters in column {}", names[0], names[1]), options)
         };
         let (likely, reverse) = (roles(item, rater), roles(rater, item));
@@ -117,7 +128,7 @@ pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
         });
         label = Some(label_column(survey, &free, &items, rater)?);
     }
-    Ok(Plan { layout: Layout::Long, items, rater, values: label.into_iter().collect() })
+    Ok(Plan { frequency: None, layout: Layout::Long, items, rater, values: label.into_iter().collect() })
 }
 
 /// The columns named as cases or, without any, the fewest that with the rater tell the rows apart.

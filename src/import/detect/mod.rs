@@ -7,10 +7,13 @@ mod profile;
 mod raters;
 mod roles;
 
+use indexmap::IndexSet;
+
 use self::profile::Profile;
 use super::frame::Frame;
 use super::labels::Keys;
 use super::options::Reading;
+use super::words::heads_raters;
 use crate::dataset::Layout;
 use crate::refusal::Refusal;
 use crate::text::quoted;
@@ -25,6 +28,8 @@ pub struct Plan {
     pub rater: Option<usize>,
     /// The columns of ratings or counts.
     pub values: Vec<usize>,
+    /// The column that says how many cases each row stands for.
+    pub frequency: Option<usize>,
 }
 
 /// A frame, with what is known of its columns and what the options say about them.
@@ -36,6 +41,7 @@ struct Survey<'a> {
     columns: Vec<usize>,
     rater: Option<usize>,
     label: Option<usize>,
+    frequency: Option<usize>,
 }
 
 pub fn plan(frame: &Frame, reading: &Reading) -> Result<Plan, Refusal> {
@@ -52,7 +58,10 @@ pub fn plan(frame: &Frame, reading: &Reading) -> Result<Plan, Refusal> {
     }
 
     let roles = roles::assign(&survey);
-    let layout = match reading.layout {
+    if reading.layout.is_none_or(|layout| layout == Layout::Raters) {
+        raters::ask_about_frequencies(&survey, &roles)?;
+    }
+    let layout = match reading.layout.or(survey.frequency.map(|_| Layout::Raters)) {
         Some(layout) => layout,
         None => layout::choose(&survey, &roles)?,
     };
@@ -61,18 +70,40 @@ pub fn plan(frame: &Frame, reading: &Reading) -> Result<Plan, Refusal> {
         Layout::Raters => raters::choose(&survey, &roles)?,
         _ => layout::count_columns(&survey, &roles),
     };
-    Ok(Plan { layout, items: roles.items, rater: None, values })
+    Ok(Plan { layout, items: roles.items, rater: None, values, frequency: survey.frequency })
+}
+
+/// The columns of one rater's own file that name the cases, and those that may be ratings.
+pub fn case_and_rating_columns(frame: &Frame, reading: &Reading) -> Result<(Vec<usize>, Vec<usize>), Refusal> {
+    let survey = Survey::new(frame, reading)?;
+    let roles::Roles { mut items, mut candidates } = roles::assign(&survey);
+    if items.is_empty()
+        && survey.profiles[0].variety() == 1.0
+        && candidates.len() >= 2
+        && survey.profiles[1].variety() < 1.0
+    {
+        items.push(0);
+    }
+    let is_own_name = |column: &Profile| heads_raters(column.heading()) && column.distinct == 1;
+    candidates.retain(|column| !items.contains(column) && !is_own_name(&survey.profiles[*column]));
+    Ok((items, candidates))
 }
 
 impl<'a> Survey<'a> {
     fn new(frame: &'a Frame, reading: &'a Reading) -> Result<Self, Refusal> {
-        let indexes = |names: &[String]| names.iter().map(|name| frame.index_of(name)).collect::<Result<Vec<_>, _>>();
+        let indexes = |names: &[String]| {
+            names
+                .iter()
+                .map(|name| frame.indexes_of(name))
+                .collect::<Result<Vec<_>, _>>()
+                .map(|indexes| indexes.concat())
+        };
         let index = |name: &Option<String>| name.as_ref().map(|name| frame.index_of(name)).transpose();
         let (items, columns) = (indexes(&reading.items)?, indexes(&reading.columns)?);
-        let (rater, label) = (index(&reading.rater)?, index(&reading.label)?);
+        let (rater, label, frequency) = (index(&reading.rater)?, index(&reading.label)?, index(&reading.frequency)?);
 
         let mut has_role = vec![false; frame.fields().len()];
-        for &column in items.iter().chain(&columns).chain(&rater).chain(&label) {
+        for &column in items.iter().chain(&columns).chain(&rater).chain(&label).chain(&frequency) {
             if std::mem::replace(&mut has_role[column], true) {
                 return Err(Refusal::new(format!(
                     "The column {} is given two roles. Choose one.",
@@ -82,14 +113,18 @@ impl<'a> Survey<'a> {
         }
         let keys = Keys::new(reading);
         let profiles = frame.fields().map(|field| Profile::new(field, &keys)).collect();
-        Ok(Self { frame, reading, profiles, items, columns, rater, label })
+        Ok(Self { frame, reading, profiles, items, columns, rater, label, frequency })
     }
 
     fn select(&self, columns: &[usize]) -> Vec<&Profile<'a>> {
         columns.iter().map(|&column| &self.profiles[column]).collect()
     }
 
-    fn names(&self, columns: &[usize]) -> Vec<&'a str> {
-        columns.iter().map(|&column| self.profiles[column].field.name).collect()
+    /// The places of a list go by the list's name, once.
+    fn names(&self, columns: &[usize]) -> Vec<String> {
+        let fields = columns.iter().map(|&column| self.profiles[column].field);
+        let names: IndexSet<String> =
+            fields.map(|field| field.list_name().unwrap_or_else(|| field.name.to_owned())).collect();
+        names.into_iter().collect()
     }
 }

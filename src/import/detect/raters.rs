@@ -4,7 +4,8 @@ use super::Survey;
 use super::families::{Family, families};
 use super::profile::Profile;
 use super::roles::Roles;
-use crate::import::words::{heads_raters, names_case, names_rater};
+use crate::import::layouts::number_cases;
+use crate::import::words::{heads_raters, names_case, names_covariate, names_frequency, names_rater};
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::text::{count, listed, quoted};
@@ -20,19 +21,16 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Vec<usize>, Refusal> {
     let families = families(&rated);
     let are_all_alike = groups.len() <= 1;
 
+    let (plain, doubtful): (Vec<&Profile>, Vec<&Profile>) =
+        rated.iter().partition(|column| !is_doubtful(column, &rated));
     let options = match &families[..] {
-        [] if are_all_alike || rated.len() == 2 && are_measured(&rated) => return Ok(candidates.clone()),
-        [family]
-            if family.columns.len() == rated.len()
-                && (are_all_alike || are_measured(&rated) || is_harmless(survey, &rated)) =>
-        {
-            return Ok(candidates.clone());
+        [family] if family.columns.len() == rated.len() => return Ok(candidates.clone()),
+        [family] if are_others_unlike(survey, family, &rated) => return Ok(family.columns.clone()),
+        [] if !doubtful.is_empty() && plain.len() >= 2 => {
+            vec![Family { name: String::new(), columns: plain.iter().map(|column| column.field.index).collect() }]
         }
-        [family] if family.columns.len() < rated.len() && are_others_unlike(survey, family, &rated) => {
-            return Ok(family.columns.clone());
-        }
-        [family] if family.columns.len() < rated.len() => families,
-        [] | [_] => groups
+        [] if are_all_alike || rated.len() == 2 => return Ok(candidates.clone()),
+        [] => groups
             .into_iter()
             .filter(|group| group.len() >= 2)
             .map(|columns| Family { name: String::new(), columns })
@@ -62,6 +60,7 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Vec<usize>, Refusal> {
 fn ask_if_turned(survey: &Survey, roles: &Roles) -> Result<(), Refusal> {
     let (frame, columns) = (survey.frame, survey.select(&roles.candidates));
     if survey.reading.transpose.is_some()
+        || columns.iter().any(|column| column.field.list_name().is_some())
         || columns.iter().any(|column| column.field.index > 0 && names_rater(column.heading()))
     {
         return Ok(());
@@ -100,16 +99,41 @@ pub fn alike_groups(columns: &[&Profile]) -> Vec<Vec<usize>> {
     groups.into_iter().map(sorted).collect()
 }
 
-/// Raters who each keep to one label, or to declared ones, may share none and still use one scale.
-fn is_harmless(survey: &Survey, columns: &[&Profile]) -> bool {
-    !survey.reading.categories.is_empty() || columns.iter().all(|column| column.labels.len() == 1)
+/// A column that holds the raters' labels, but that its name, its order or its place marks as something else.
+fn is_doubtful(column: &Profile, all: &[&Profile]) -> bool {
+    let is_arranged = |column: &Profile| {
+        let codes = &column.field.column.codes;
+        let in_blocks = codes.chunk_by(|a, b| a == b).count() == column.distinct;
+        let in_turns = codes.iter().zip(&codes[column.distinct.min(codes.len())..]).all(|(a, b)| a == b);
+        codes.len() >= 8 && column.distinct * 2 <= codes.len() && (in_blocks || in_turns)
+    };
+    let is_beside = column.fullness() < 0.5
+        && column.field.column.position - all[0].field.column.position
+            > (column.field.index - all[0].field.index) as u32;
+    let is_out_of_step = is_arranged(column) && all.iter().filter(|other| !is_arranged(other)).count() >= 2;
+    !names_rater(column.heading()) && (names_covariate(column.heading()) || is_beside || is_out_of_step)
 }
 
-/// Raters of measured scores can be far apart and share no value.
-fn are_measured(columns: &[&Profile]) -> bool {
-    columns.iter().all(|column| {
-        column.is_numeric() && (names_rater(column.heading()) || column.field.has_heading() && column.distinct > 2)
-    }) && (columns.iter().all(|column| names_rater(column.heading())) || families(columns).len() == 1)
+/// Rows that are all different, beside a column called "count", may each stand for many cases.
+pub fn ask_about_frequencies(survey: &Survey, roles: &Roles) -> Result<(), Refusal> {
+    let is_frequency = |column: &&Profile| {
+        names_frequency(column.heading()) && column.is_numeric() && !survey.items.contains(&column.field.index)
+    };
+    let Some(column) =
+        survey.profiles.iter().find(is_frequency).filter(|_| survey.frequency.is_none() && survey.columns.is_empty())
+    else {
+        return Ok(());
+    };
+    let raters: Vec<usize> = roles.candidates.iter().copied().filter(|&other| other != column.field.index).collect();
+    let is_total = !roles.candidates.contains(&column.field.index)
+        && survey.select(&raters).iter().all(|other| other.is_numeric() && other.distinct > 2);
+    if raters.len() < 2 || is_total || number_cases(&survey.frame.select(&raters)).1 < survey.frame.row_count() {
+        return Ok(());
+    }
+    let columns = Params::default().with_all("column", survey.names(&raters));
+    Err(Refusal::new(format!("Does the column {} say how many cases each row stands for?", quoted(column.field.name)))
+        .choice("Yes, count each row that many times", columns.clone().with("frequency", column.field.name))
+        .choice("No, ignore it", columns))
 }
 
 /// Beside columns named as raters, those that neither are so named nor hold their labels are something else.
@@ -118,7 +142,10 @@ fn are_others_unlike(survey: &Survey, family: &Family, columns: &[&Profile]) -> 
     let mut others = columns.iter().filter(|column| !family.columns.contains(&column.field.index));
     members.iter().all(|member| names_rater(member.heading()))
         && alike_groups(&members).len() == 1
-        && others.all(|other| !names_rater(other.heading()) && !members.iter().any(|member| member.is_like(other)))
+        && others.all(|other| {
+            !names_rater(other.heading())
+                && (names_covariate(other.heading()) || !members.iter().any(|member| member.is_like(other)))
+        })
 }
 
 fn unlike_columns_message(columns: &[&Profile]) -> String {

@@ -4,8 +4,10 @@ use super::Survey;
 use super::families::stem;
 use super::layout::common_total;
 use super::profile::{Profile, sampled_rows};
-use crate::import::labels::known_steps;
-use crate::import::words::{heads_raters, names_aside, names_case, names_rater, names_summary, names_total};
+use crate::import::labels::{Key, known_steps};
+use crate::import::words::{
+    heads_raters, names_aside, names_case, names_covariate, names_rater, names_summary, names_total,
+};
 
 /// Comparing a column with this many others is enough.
 const NEIGHBOURS: usize = 12;
@@ -32,14 +34,18 @@ pub fn assign(survey: &Survey) -> Roles {
         let index = column.field.index;
         if survey.columns.contains(&index) || protected.contains(&index) {
             candidates.push(index);
+        } else if column.field.list_name().is_some() {
+            candidates
+                .extend((column.distinct <= 20 || column.is_numeric() || column.variety() < 0.5).then_some(index));
         } else if is_identifier(column, &rest) {
             identifiers.push(index);
         } else if !is_aside(survey, column, &rest) {
             candidates.push(index);
         }
     }
-    if is_sum_of_others(&survey.select(&candidates)) {
-        candidates.pop();
+    candidates.retain(|&column| Some(column) != survey.frequency);
+    if let Some(derived) = find_derived(&survey.select(&candidates)) {
+        candidates.retain(|&column| column != derived);
     }
     identifiers.truncate(1);
     Roles {
@@ -123,27 +129,42 @@ fn is_aside(survey: &Survey, column: &Profile, rest: &[&Profile]) -> bool {
         && !names_rater(heading)
         && ((column.variety() > 0.5 && column.distinct >= 4) || column.fullness() < 0.3);
     let has_sibling = rest.iter().any(|other| stem(other.heading()) == stem(heading) && other.is_like(column));
-    let is_named_so =
-        (names_summary(heading) && !has_sibling) || (names_aside(heading) && (!has_sibling || column.variety() > 0.5));
+    let is_named_so = (names_covariate(heading) && !has_sibling && is_alone && rest.len() >= 2)
+        || (names_summary(heading) && !has_sibling)
+        || (names_aside(heading) && (!has_sibling || column.variety() > 0.5));
     if column.is_empty() {
         return heading.is_empty() || is_named_so || names_case(heading);
     }
     is_stray || is_free_text || is_named_so || (column.is_times() && !rest.iter().all(|other| other.is_times()))
 }
 
-/// Whether the last column adds up the others, whatever it is called.
-fn is_sum_of_others(columns: &[&Profile]) -> bool {
-    let [parts @ .., last] = columns else { return false };
-    let rows = last.field.column.codes.len();
+/// The first or last column, if it is computed from the others, whatever it is called.
+fn find_derived(columns: &[&Profile]) -> Option<usize> {
+    let ends = [columns.split_last()?, columns.split_first()?];
+    let is_derived = |(column, rest): &(&&Profile, &[&Profile])| {
+        rest.len() >= 2 && !names_rater(column.heading()) && is_sum(column, rest)
+    };
+    let marks_matches = |(column, rest): &(&&Profile, &[&Profile])| {
+        rest.len() >= 2 && !names_rater(column.heading()) && marks_matches(column, rest)
+    };
+    ends.into_iter().find(is_derived).or(Some(ends[0]).filter(marks_matches)).map(|(column, _)| column.field.index)
+}
+
+fn is_sum(column: &Profile, parts: &[&Profile]) -> bool {
+    let rows = column.field.column.codes.len();
     let adds_up = |row: usize| {
         let sum: f64 = parts.iter().filter_map(|part| part.number_at(row)).sum();
-        last.number_at(row).is_some_and(|total| (total - sum).abs() < 1e-9)
+        column.number_at(row).is_some_and(|total| (total - sum).abs() < 1e-9)
     };
-    let exceeds_parts = parts.iter().all(|part| part.span().1 < last.span().1) || last.distinct == 1;
-    parts.len() >= 2
-        && rows >= 2
-        && !names_rater(last.heading())
-        && exceeds_parts
-        && last.span().1 >= 2.0
-        && sampled_rows(rows).all(adds_up)
+    let are_all_used = parts.iter().filter(|part| part.span().1 > 0.0).count() >= 2;
+    rows >= 2 && are_all_used && column.span().1 >= 2.0 && sampled_rows(rows).all(adds_up)
+}
+
+/// One value wherever the raters agree, and another wherever they do not.
+fn marks_matches(column: &Profile, raters: &[&Profile]) -> bool {
+    let rows = sampled_rows(column.field.column.codes.len());
+    let agree =
+        |row: usize| raters.iter().all(|rater| Key::of(rater.field.text(row)) == Key::of(raters[0].field.text(row)));
+    let marks_first = |row: usize| column.field.text(row) == column.field.text(0);
+    column.distinct == 2 && rows.len() >= 10 && rows.clone().all(|row| marks_first(row) == (agree(row) == agree(0)))
 }

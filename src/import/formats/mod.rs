@@ -1,23 +1,25 @@
 //! Tells a file's format from its bytes, and reads it into a table.
 
 mod delimited;
+mod json;
+mod markdown;
+mod ods;
 mod workbook;
+
+pub use json::list_name;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::options::Reading;
 use super::table::Table;
-use crate::MAX_INPUT_BYTES;
 use crate::refusal::Refusal;
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 pub fn read(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
-    let table = if bytes.len() > MAX_INPUT_BYTES {
-        Err(input_too_large())
-    } else if bytes.starts_with(ZIP_SIGNATURE) {
+    let table = if bytes.starts_with(ZIP_SIGNATURE) {
         workbook::read_zipped(bytes, reading)
     } else if bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
         workbook::read_compound(bytes, reading)
@@ -31,15 +33,10 @@ pub fn read(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
     }
 }
 
-pub fn input_too_large() -> Refusal {
-    Refusal::too_large(format!(
-        "The data are larger than the limit of {} MiB. Drop the columns of text that are not ratings, and try again.",
-        MAX_INPUT_BYTES >> 20
-    ))
-}
-
 fn wrong_type() -> Refusal {
-    Refusal::new("This is not a kind of file that Concord reads. Save the table as .xlsx, .xls or .csv, or paste it.")
+    Refusal::new(
+        "This is not a kind of file that Concord reads. Save the table as .xlsx, .ods, .csv or JSON, or paste it.",
+    )
 }
 
 fn read_text(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
@@ -56,8 +53,15 @@ fn read_text(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
     }
     if ["<!doctype", "<html", "<table", "<?xml"].iter().any(|tag| start.starts_with(tag)) {
         return Err(Refusal::new(
-            "This file is a web page or XML, whatever its name says. Open it in a spreadsheet and save it as .xlsx or .csv.",
+            "This file is a web page or XML, whatever its name says. Open it in a spreadsheet and save it as \
+                .xlsx or .csv.",
         ));
     }
-    delimited::read(&text, reading.range.clone())
+    if json::is_json(&text) {
+        json::read(&text)
+    } else if markdown::is_table(&text[..text.floor_char_boundary(64 << 10)]) {
+        markdown::read(&text, reading.range.clone())
+    } else {
+        delimited::read(&text, reading.range.clone())
+    }
 }

@@ -1,14 +1,15 @@
-//! Excel workbooks, and the choice of a sheet.
+//! Excel and OpenDocument workbooks, and the choice of a sheet.
 
 use std::fmt::Write;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 
 use calamine::{
-    Data, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx, XlsxError,
+    Data, DataRef, ExcelDateTime, Ods, OdsError, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, XlsOptions,
+    Xlsb, Xlsx, XlsxError,
 };
 use zip::ZipArchive;
 
-use super::wrong_type;
+use super::{ods, wrong_type};
 use crate::import::options::Reading;
 use crate::import::table::{MAX_FILLED_CELLS, Table, TableBuilder, too_many_cells};
 use crate::params::Params;
@@ -17,41 +18,78 @@ use crate::text::{listed, quoted};
 
 const MAX_INFLATED_BYTES: u64 = 512 << 20;
 
+/// Reads an .xlsx, .xlsb or .ods file.
 pub fn read_zipped(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
-    if archive.index_for_name("xl/workbook.xml").is_none() {
-        return Err(wrong_type());
-    }
     // zip stops reading an entry at its declared size, so that size can be trusted.
     let sizes = (0..archive.len()).map(|entry| archive.by_index_raw(entry).map_or(0, |entry| entry.size()));
-    if sizes.fold(0, u64::saturating_add) > MAX_INFLATED_BYTES {
+    check_inflated(sizes.fold(0, u64::saturating_add))?;
+
+    // The two kinds of workbook stream their cells alike, but share no trait for it.
+    macro_rules! stream {
+        ($kind:ident) => {{
+            let mut workbook = $kind::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+            let sheets = workbook.sheets_metadata().to_vec();
+            choose_sheet(&sheets, reading, |name, cells| {
+                let mut reader = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
+                while let Some(cell) = reader.next_cell().map_err(|_| damaged())? {
+                    cells.put(cell.get_position(), cell.get_value())?;
+                }
+                Ok(())
+            })
+        }};
+    }
+    if archive.index_for_name("xl/workbook.xml").is_some() {
+        return stream!(Xlsx);
+    }
+    if archive.index_for_name("xl/workbook.bin").is_some() {
+        return stream!(Xlsb);
+    }
+    let content = archive.by_name("content.xml").map_err(|_| wrong_type())?;
+    let needed = ods::memory_needed(BufReader::new(content));
+    check_inflated(needed.unwrap_or(0))?;
+    if needed.is_none() {
+        // An encrypted file's content is not XML, and its manifest says so.
+        let manifest =
+            archive.by_name("META-INF/manifest.xml").ok().and_then(|entry| std::io::read_to_string(entry).ok());
+        return Err(if manifest.is_some_and(|manifest| manifest.contains("encryption-data")) {
+            protected()
+        } else {
+            damaged()
+        });
+    }
+    let opened = Ods::new(Cursor::new(bytes));
+    read_whole(
+        opened.map_err(|error| if matches!(error, OdsError::Password) { protected() } else { wrong_type() })?,
+        reading,
+    )
+}
+
+fn check_inflated(bytes: u64) -> Result<(), Refusal> {
+    if bytes > MAX_INFLATED_BYTES {
         return Err(Refusal::too_large(format!(
             "The workbook unpacks to more than the limit of {} MiB. Save the sheet of ratings by itself, as .csv.",
             MAX_INFLATED_BYTES >> 20
         )));
     }
-
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| damaged())?;
-    let sheets = workbook.sheets_metadata().to_vec();
-    choose_sheet(&sheets, reading, |name, cells| {
-        let mut reader = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
-        while let Some(cell) = reader.next_cell().map_err(|_| damaged())? {
-            cells.put(cell.get_position(), cell.get_value())?;
-        }
-        Ok(())
-    })
+    Ok(())
 }
 
 /// Reads an .xls file. An encrypted .xlsx comes in the same kind of container.
 pub fn read_compound(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
     let mut options = XlsOptions::default();
     options.max_cells = MAX_FILLED_CELLS;
-    let mut workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
+    let workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
         XlsError::Password => protected(),
         XlsError::CellLimitExceeded { .. } => too_many_cells(),
         _ if matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password)) => protected(),
         _ => Refusal::new("This file is damaged, or is not an Excel workbook. Save the table again as .xlsx or .csv."),
     })?;
+    read_whole(workbook, reading)
+}
+
+/// For the formats that calamine cannot stream.
+fn read_whole<'a>(mut workbook: impl Reader<Cursor<&'a [u8]>>, reading: &Reading) -> Result<Table, Refusal> {
     let sheets = workbook.sheets_metadata().to_vec();
     choose_sheet(&sheets, reading, |name, cells| {
         let range = workbook.worksheet_range(name).map_err(|_| damaged())?;
@@ -76,12 +114,20 @@ fn choose_sheet(
     reading: &Reading,
     mut read_cells: impl FnMut(&str, &mut Cells) -> Result<(), Refusal>,
 ) -> Result<Table, Refusal> {
+    let worksheets: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
     let mut read = |sheet: &Sheet| -> Result<Table, Refusal> {
         let mut cells = Cells { builder: TableBuilder::within(reading.range.clone()), text: String::new() };
         read_cells(&sheet.name, &mut cells)?;
-        Ok(Table { sheet: Some(sheet.name.clone()), ..cells.builder.finish() })
+        Ok(Table {
+            sheet: Some(sheet.name.clone()),
+            other_sheets: worksheets
+                .iter()
+                .filter(|other| other.name != sheet.name)
+                .map(|other| other.name.clone())
+                .collect(),
+            ..cells.builder.finish()
+        })
     };
-    let worksheets: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
     if let Some(wanted) = &reading.sheet {
         let exact = worksheets.iter().find(|sheet| sheet.name == *wanted);
         return match exact

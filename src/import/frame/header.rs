@@ -1,14 +1,12 @@
-//! What stands above the data: titles, the header, and descriptions under it.
+//! The header, if there is one, and the descriptions under it.
 
 use super::evidence::{Evidence, Likeness};
+use super::titles;
 use crate::dataset::Layout;
 use crate::import::labels::{Key, folded};
 use crate::import::options::Reading;
 use crate::import::table::Table;
-use crate::import::words::{is_prose, is_serial, names_case, names_rater};
-
-/// A header lies within this many filled rows of the top.
-const SEARCHED_ROWS: usize = 40;
+use crate::import::words::{is_prose, is_serial, names_case, names_label, names_rater};
 
 pub struct Top {
     pub row: Option<usize>,
@@ -25,7 +23,7 @@ pub struct Top {
 
 pub fn find(evidence: &Evidence, reading: &Reading) -> Top {
     let table = evidence.table;
-    let mut row = title_count(evidence);
+    let mut row = titles::count(evidence);
     // The narrow row above the data may have been a header that lacks its corner.
     if row > 0 && lacks_corner(table, row - 1) && is_header(evidence, row, reading) == Some(false) {
         row -= 1;
@@ -64,39 +62,8 @@ pub fn find(evidence: &Evidence, reading: &Reading) -> Top {
     Top { row: Some(row), headings, body_start: row + 1 + descriptions, is_shifted, is_distinctive, is_doubtful: false }
 }
 
-/// How many rows at the top are narrow and unlike the data.
-pub fn title_count(evidence: &Evidence) -> usize {
-    let table = evidence.table;
-    let is_caption = |row: usize| table.filled_cells(row).next().is_some_and(|(_, text)| is_prose(text));
-    let is_title = |&row: &usize| {
-        let likeness = evidence.likeness(row);
-        let is_narrow = evidence.is_narrow(row);
-        // A caption with a comma in it can fill a narrow table from side to side.
-        let stands_apart =
-            table.follows_gap(row + 1) || evidence.is_narrow(row + 1) || evidence.likeness(row + 1).is_foreign();
-        (is_narrow && likeness.is_foreign() && !names_columns(table, row))
-            || (is_caption(row)
-                && likeness.known_words == 0
-                && (is_narrow || (stands_apart && !names_columns(table, row) && has_header_below(evidence, row))))
-    };
-    let titles = (0..table.rows.len().saturating_sub(1).min(SEARCHED_ROWS)).take_while(is_title).count();
-    // A block of details such as "Exported, 2024" ends where a gap is followed by a plain header.
-    let after_details = (titles + 1..table.rows.len().saturating_sub(2).min(titles + 10)).find(|&row| {
-        table.follows_gap(row)
-            && names_columns(table, row)
-            && evidence.likeness(row).is_foreign()
-            && !evidence.is_narrow(row)
-    });
-    after_details.filter(|_| !names_columns(table, titles)).unwrap_or(titles)
-}
-
-fn has_header_below(evidence: &Evidence, row: usize) -> bool {
-    let next = (row + 1..evidence.table.rows.len().min(SEARCHED_ROWS)).find(|&below| !evidence.is_narrow(below));
-    next.is_some_and(|next| evidence.likeness(next).is_foreign())
-}
-
 /// Whether a row has the sort of names that columns have: two raters, or a case and more.
-fn names_columns(table: &Table, row: usize) -> bool {
+pub fn names_columns(table: &Table, row: usize) -> bool {
     let names = table.filled_cells(row).map(|(_, text)| text).filter(|text| !is_prose(text));
     let raters = names.clone().filter(|name| names_rater(name)).count();
     let is_plain_case = |name: &str| names_case(name) && !name.contains(|c: char| c.is_ascii_digit());
@@ -132,7 +99,16 @@ fn is_header(evidence: &Evidence, row: usize, reading: &Reading) -> Option<bool>
     {
         Some(true)
     } else if has_repeats(table, row) {
-        Some(row > 0 && is_like_data == 0)
+        // Two raters who agree, or one heading used twice.
+        let recurs = (row + 1..table.rows.len()).any(|below| table.are_rows_equal(row, below));
+        let are_headings = row > 0 || cells.iter().any(|cell| names_label(cell) || names_rater(cell));
+        if is_like_data > 0 || recurs {
+            Some(false)
+        } else if are_headings {
+            Some(true)
+        } else {
+            (table.rows.len() < 6).then_some(false)
+        }
     } else if is_like_data == 0 || (has_empty_corner && (is_series || labels_rows_too(table, row))) {
         Some(true)
     } else if misplaced_words > 0 {
@@ -224,15 +200,19 @@ fn add_upper_row(headings: &mut [String], table: &Table, row: usize) {
     }
 }
 
-/// Words above numbers, or sentences above labels, as survey tools write under their header.
+/// Words above numbers, units in brackets, or phrases above labels, as survey tools write under their header.
 fn is_description(evidence: &Evidence, row: usize) -> bool {
-    let likeness = evidence.likeness(row);
-    let cells = evidence.table.filled_cells(row);
-    let sentences = cells.clone().filter(|(_, text)| is_prose(text) || text.starts_with('{')).count();
-    let next_has_sentences =
-        evidence.table.filled_cells(evidence.table.rows.len() - 1).filter(|(_, text)| is_prose(text)).count()
-            >= sentences;
+    let (table, likeness) = (evidence.table, evidence.likeness(row));
+    let (cells, last) = (table.filled_cells(row), table.rows.len() - 1);
+    let words = |text: &str| text.split_whitespace().count();
+    let is_phrase =
+        |&(column, text): &(usize, &str)| words(text) >= 3 && words(text) > words(table.text(last, column)) + 1;
+    let is_unit = |(_, text): (usize, &str)| text.starts_with(['(', '[', '{']);
+    // With few labels, a whole row of new ones is no case. Turned tables have their raters' details here.
+    let has_few_labels =
+        table.columns.iter().filter(|column| column.code_count() <= table.rows.len() / 4 + 4).count() >= 2;
+    let is_unlike_labels = has_few_labels
+        && (cells.clone().filter(is_phrase).count() >= 2 || (table.is_transposed && !has_repeats(table, row)));
     likeness.is_foreign()
-        && cells.clone().count() >= 2
-        && (likeness.misplaced_words > 0 || (sentences * 2 >= cells.count() && !next_has_sentences))
+        && (cells.clone().all(is_unit) || (cells.count() >= 2 && (likeness.misplaced_words > 0 || is_unlike_labels)))
 }

@@ -3,8 +3,11 @@
 mod evidence;
 mod footer;
 mod header;
+mod regions;
+mod titles;
 
 use self::evidence::Evidence;
+use super::formats::list_name;
 use super::labels::{Keys, folded, tidied};
 use super::options::Reading;
 use super::table::{Column, EMPTY, Table, cell_name};
@@ -28,7 +31,7 @@ pub struct Frame {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Header {
-    /// Its row in the source, counted from 1.
+    /// Its row in the source, counted from 1; 0 for the names of JSON fields.
     pub row: u32,
     /// How many cells its line had.
     pub width: u32,
@@ -47,55 +50,58 @@ pub struct Field<'a> {
 
 impl Frame {
     pub fn find(mut table: Table, reading: &Reading, notes: &mut Vec<Note>) -> Result<Self, Refusal> {
+        let is_turned = reading.transpose == Some(true);
+        if let Some(headings) = table.headings.take().filter(|_| !is_turned) {
+            return Ok(Self { header: Some(Header { row: 0, width: u32::MAX }), ..Self::with_names(table, headings) });
+        }
+        if let Some(area) = regions::find_cross_table(&table, reading)? {
+            let message = format!("Read the two-rater table in {area}, and none of the cells around it.");
+            notes.push(Note::new("found_table", message));
+            let reading = Reading { range: Some(area.clone()), header: Some(true), ..reading.clone() };
+            return Self::find(table.cropped(area)?, &reading, notes);
+        }
         let keys = Keys::new(reading);
-        let mut skipped = Vec::new();
-        if reading.transpose == Some(true) {
+        if is_turned {
+            // Titles and notes stand above and below the table as it was written.
             let evidence = Evidence::new(&table, &keys);
-            let titles = header::title_count(&evidence);
+            let titles = titles::count(&evidence);
             let outside: Vec<usize> = (0..titles).chain(footer::start(&evidence, titles)..table.rows.len()).collect();
-            skipped.extend(outside.iter().map(|&row| table.rows[row].position + 1));
+            notes.extend(skipped(&table, outside.iter().copied()));
             table.remove_rows(&outside);
             table = table.transposed()?;
         }
+        Self::cut_out(table, &keys, reading, notes)
+    }
 
-        let evidence = Evidence::new(&table, &keys);
+    /// Takes the header out of the table, and drops every other row that is not data.
+    fn cut_out(mut table: Table, keys: &Keys, reading: &Reading, notes: &mut Vec<Note>) -> Result<Self, Refusal> {
+        let evidence = Evidence::new(&table, keys);
         let top = header::find(&evidence, reading);
-        let footer = footer::start(&evidence, top.body_start);
-        let is_repeated_header =
-            |&row: &usize| top.row.is_some_and(|header| top.is_distinctive && table.are_rows_equal(header, row));
-        let outside: Vec<usize> = (0..top.body_start)
-            .chain((top.body_start..footer).filter(is_repeated_header))
-            .chain(footer..table.rows.len())
-            .collect();
+        let body = top.body_start..footer::start(&evidence, top.body_start);
+        if reading.range.is_none() && !table.is_transposed {
+            regions::ask_about_sections(&evidence, body.clone(), top.row)?;
+        }
+        let repeats_header =
+            |&row: &usize| top.is_distinctive && top.row.is_some_and(|header| table.are_rows_equal(header, row));
+        let outside: Vec<usize> =
+            (0..body.start).chain(body.clone().filter(repeats_header)).chain(body.end..table.rows.len()).collect();
+        notes.extend(skipped(&table, outside.iter().copied().filter(|&row| Some(row) != top.row)));
+
         let header = top.row.map(|row| Header {
             row: table.rows[row].position + 1,
-            width: table.rows[row].width + u32::from(top.is_shifted && table.rows[row].width < u32::MAX),
+            width: table.rows[row].width.saturating_add(top.is_shifted.into()),
         });
         let doubtful_row =
-            top.is_doubtful.then(|| listed(table.filled_cells(top.body_start).map(|(_, text)| quoted(text))));
-        if !table.is_transposed {
-            skipped
-                .extend(outside.iter().filter(|&&row| Some(row) != top.row).map(|&row| table.rows[row].position + 1));
-        }
-        if !skipped.is_empty() {
-            let rows = if skipped.len() == 1 { "row" } else { "rows" };
-            notes.push(Note::new(
-                "skipped_rows",
-                format!("Skipped {rows} {}: titles, headings, totals or notes.", listed(skipped)),
-            ));
-        }
-
+            top.is_doubtful.then(|| listed(table.filled_cells(body.start).map(|(_, text)| quoted(text))));
         table.remove_rows(&outside);
         if table.rows.is_empty() {
             return Err(Refusal::new("The table has headings, but no rows of data under them."));
         }
-        let mut headings = top.headings;
-        let is_used: Vec<bool> = (table.columns.iter().zip(&headings))
-            .map(|(column, heading)| !heading.is_empty() || column.codes.iter().any(|&code| code != EMPTY))
-            .collect();
-        let mut keep = is_used.iter().chain(&is_used).copied();
-        table.columns.retain(|_| keep.next() == Some(true));
-        headings.retain(|_| keep.next() == Some(true));
+        let is_used = |(column, heading): &(Column, String)| {
+            !heading.is_empty() || column.codes.iter().any(|&code| code != EMPTY)
+        };
+        let headings: Vec<String>;
+        (table.columns, headings) = table.columns.into_iter().zip(top.headings).filter(is_used).unzip();
         let first_position =
             reading.range.as_ref().filter(|_| !table.is_transposed).map_or(0, |range| *range.columns.start());
         Ok(Self { header, doubtful_row, ..Self::new(table, &headings, first_position) })
@@ -168,6 +174,13 @@ impl Frame {
         })
     }
 
+    /// The column with this name, or all the places of the JSON list that has it.
+    pub fn indexes_of(&self, name: &str) -> Result<Vec<usize>, Refusal> {
+        let places: Vec<usize> =
+            self.fields().filter(|field| field.list_name().as_deref() == Some(name)).map(|field| field.index).collect();
+        if places.is_empty() { self.index_of(name).map(|index| vec![index]) } else { Ok(places) }
+    }
+
     /// Whether a stray quotation mark made one cell of several lines of the file.
     pub fn is_run_on(&self, text: &str) -> bool {
         self.table
@@ -193,7 +206,7 @@ impl Frame {
         let along = if self.table.is_transposed { "Column" } else { "Row" };
         let mut message = message(format!("{along} {}", self.row_number(row)));
         let mut cell = cell_name(source_row, source_column);
-        if let Some(sheet) = &self.table.sheet {
+        if let Some(sheet) = self.table.origin(row) {
             cell = format!("{sheet}!{cell}");
             message = format!("{message} ({cell})");
         }
@@ -201,7 +214,20 @@ impl Frame {
     }
 }
 
+fn skipped(table: &Table, rows: impl Iterator<Item = usize>) -> Option<Note> {
+    let numbers: Vec<u32> = rows.map(|row| table.rows[row].position + 1).collect();
+    let lines = if table.is_transposed { "column" } else { "row" };
+    let plural = if numbers.len() == 1 { "" } else { "s" };
+    let message = format!("Skipped {lines}{plural} {}: titles, headings, totals or notes.", listed(&numbers));
+    (!numbers.is_empty()).then(|| Note::new("skipped_rows", message))
+}
+
 impl<'a> Field<'a> {
+    /// The list that it is one place of, if it is.
+    pub fn list_name(self) -> Option<String> {
+        list_name(self.heading)
+    }
+
     pub fn has_heading(self) -> bool {
         !self.heading.is_empty()
     }

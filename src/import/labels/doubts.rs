@@ -4,16 +4,57 @@ use super::{Key, Label, Labels, tidied};
 use crate::agreement::CONTINUOUS_ABOVE;
 use crate::import::frame::Field;
 use crate::import::number::may_be_thousands;
+use crate::import::options::Doubt;
 use crate::params::Params;
 use crate::refusal::Refusal;
-use crate::text::quoted;
+use crate::text::{listed, quoted};
+
+const PLACEHOLDERS: [&str; 12] = ["-", "--", "---", "–", "—", "−", "?", "??", "n.a.", "missing", "<na>", "(blank)"];
 
 pub fn ask(labels: &Labels, fields: &[Field]) -> Result<(), Refusal> {
     if !labels.reading.categories.is_empty() {
         return Ok(());
     }
+    ask_about_placeholders(labels)?;
+    ask_about_lists(labels)?;
     ask_about_thousands(labels)?;
     ask_about_spellings(labels, fields)
+}
+
+/// A dash or a question mark is more often a gap than a category, unless there is a plus too.
+fn ask_about_placeholders(labels: &Labels) -> Result<(), Refusal> {
+    let has = |text: &str| labels.found.contains_key(&Key::of(text));
+    let found: Vec<&str> =
+        PLACEHOLDERS.into_iter().filter(|&mark| has(mark) && !(has("+") && mark.contains(['-', '–', '−']))).collect();
+    if found.is_empty() || labels.reading.accepts(Doubt::Placeholders) {
+        return Ok(());
+    }
+    let marks = listed(found.iter().map(|mark| quoted(mark)));
+    Err(Refusal::new(format!("Some cells hold {marks}. Is that a missing rating, or a category?"))
+        .choice("A missing rating", labels.reading.marking_missing(found))
+        .choice("A category", labels.reading.accepting(Doubt::Placeholders)))
+}
+
+/// Among whole numbers that include 1 and 2, `1,2` may be two codes.
+fn ask_about_lists(labels: &Labels) -> Result<(), Refusal> {
+    let fractions = labels.found.iter().filter(|(key, _)| key.number().is_some_and(|number| number.fract() != 0.0));
+    let mut fractions = fractions.map(|(_, label)| label.spellings[0].0).peekable();
+    let is_two_codes = |text: &str| {
+        text.split_once(',').is_some_and(|(a, b)| [a, b].iter().all(|code| labels.found.contains_key(&Key::of(code))))
+    };
+    match fractions.peek().copied() {
+        Some(first)
+            if labels.reading.decimal.is_none()
+                && labels.found.len() <= CONTINUOUS_ABOVE
+                && fractions.all(is_two_codes) =>
+        {
+            let decimal = |mark| Params::default().with("decimal", mark);
+            Err(Refusal::new(format!("Is {} a decimal number, or two codes in one cell?", quoted(first)))
+                .choice(format!("The number {}", first.replace(',', ".")), decimal("comma"))
+                .choice("Two codes: count the pair as a category of its own", decimal("point")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// `1,234` is in doubt unless another number shows that the comma marks decimals.

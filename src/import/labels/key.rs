@@ -1,7 +1,7 @@
 //! When two spellings are one label, and which spellings mean "no rating".
 
 use caseless::Caseless;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::import::number;
@@ -69,6 +69,9 @@ pub struct Keys {
     keeps_spellings: bool,
     missing: Vec<Key>,
     declared: HashSet<Key>,
+    /// Each label that is read as another, and that label's place in the options.
+    relabelled: HashMap<Key, usize>,
+    targets: Vec<String>,
 }
 
 impl Keys {
@@ -78,6 +81,8 @@ impl Keys {
             keeps_spellings: false,
             missing: Vec::new(),
             declared: HashSet::default(),
+            relabelled: HashMap::default(),
+            targets: reading.relabels.iter().map(|(_, to)| to.clone()).collect(),
         };
         keys.declared = reading.categories.iter().map(|label| keys.of(label)).collect();
         keys.missing = reading
@@ -91,7 +96,14 @@ impl Keys {
         // Declaring both `a` and `A` says as much as the option does.
         let has_twins = keys.declared.len() < reading.categories.len();
         keys.keeps_spellings = reading.spellings.map_or(has_twins, |spellings| spellings == Spellings::Keep);
+        keys.relabelled =
+            reading.relabels.iter().enumerate().map(|(place, (from, _))| (keys.of(from), place)).collect();
         keys
+    }
+
+    /// The place among the options of the label that `text` is read as, if it is read as another.
+    pub fn relabelling(&self, text: &str) -> Option<usize> {
+        if self.relabelled.is_empty() { None } else { self.relabelled.get(&self.of(text)).copied() }
     }
 
     pub fn of(&self, text: &str) -> Key {
@@ -104,6 +116,7 @@ impl Keys {
 
     /// `None` for a missing rating.
     pub fn of_rating(&self, text: &str) -> Option<Key> {
+        let text = self.relabelling(text).map_or(text, |place| &self.targets[place]);
         let key = Key::with_decimal(text, self.decimal);
         if key.is_blank() || self.missing.contains(&key) {
             return None;

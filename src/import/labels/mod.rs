@@ -3,11 +3,13 @@
 mod doubts;
 mod key;
 mod scales;
+mod slips;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 pub use key::{Key, Keys, folded, tidied};
 pub use scales::known_steps;
+pub use slips::likely_slips;
 
 use super::frame::{Field, Frame};
 use super::number;
@@ -65,6 +67,7 @@ impl<'a> Labels<'a> {
         if !self.reading.categories.is_empty() && !self.found.contains_key(&key) {
             return Err(Undeclared);
         }
+        let text = self.keys.relabelling(text).map_or(text, |place| &self.reading.relabels[place].1);
         let entry = self.found.entry(key);
         let number = entry.index();
         let spellings = &mut entry.or_default().spellings;

@@ -33,7 +33,8 @@ pub fn build(source: &Source, notes: &mut Vec<Note>) -> Result<Dataset, Refusal>
         _ if frame.row_count() != columns.len() => {
             let (rows, columns) = (count(frame.row_count() as u64, "row"), count(columns.len() as u64, "column"));
             return Err(Refusal::new(format!(
-                "A two-rater table needs the same categories down its side and across its top. This one has {rows} and {columns}, and their labels do not match."
+                "A two-rater table needs the same categories down its side and across its top. This one has \
+                    {rows} and {columns}, and their labels do not match."
             )));
         }
         down => {

@@ -32,7 +32,7 @@ pub fn build(frame: &Frame, plan: &Plan, reading: &Reading, notes: &mut Vec<Note
     let source = Source { frame, reading, items: frame.select(&plan.items), values: frame.select(&plan.values) };
     source.check_line_widths(plan.layout)?;
     match plan.layout {
-        Layout::Raters => wide::build(&source, notes),
+        Layout::Raters => wide::build(&source, plan.frequency.map(|column| frame.field(column)), notes),
         Layout::Counts => counts::build(&source, notes),
         Layout::Contingency => contingency::build(&source, notes),
         Layout::Long => long::build(&source, plan.rater.map(|rater| frame.field(rater)), notes),

@@ -36,6 +36,9 @@ pub fn Select(
 ) -> impl IntoView {
     let (session, field) = (Session::current(), Field::Option(option));
     let chosen = session.value(field);
+    // A copy of a link made through the API can hold a value that the list lacks.
+    let unlisted =
+        choices.iter().all(|(value, _)| *value != chosen).then(|| view! { <option selected>{chosen.clone()}</option> });
     let entry = move |&(value, text): &(&'static str, &'static str)| {
         let detected = move || {
             let found = session.reading(|reading| reading.detected.get(option).map(str::to_owned))??;
@@ -56,6 +59,7 @@ pub fn Select(
             <label for=field.to_string()>{label}</label>
             <select id=field.to_string() name=field.to_string()>
                 {choices.iter().map(entry).collect_view()}
+                {unlisted}
             </select>
         </div>
     }

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::js_sys::{Array, Reflect};
 use web_sys::{
-    Blob, DragEvent, Element, Event, File, FocusOptions, HtmlDialogElement, HtmlElement, HtmlInputElement,
-    KeyboardEvent, SubmitEvent,
+    Blob, DragEvent, Element, Event, FocusOptions, HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent,
+    SubmitEvent,
 };
 
 use crate::form::{Action, Field};
@@ -75,8 +75,13 @@ pub fn is_file_event(event: &Event) -> bool {
     event_target::<Element>(event).id() == FILE_INPUT
 }
 
-pub fn chosen_file() -> Option<File> {
-    by_id::<HtmlInputElement>(FILE_INPUT)?.files()?.get(0)
+pub fn chosen_files() -> Vec<(String, Blob)> {
+    let files = by_id::<HtmlInputElement>(FILE_INPUT).and_then(|input| input.files());
+    files
+        .iter()
+        .flat_map(|files| (0..files.length()).filter_map(|at| files.get(at)))
+        .map(|file| (file.name(), file.into()))
+        .collect()
 }
 
 pub fn accept_files(event: DragEvent) {

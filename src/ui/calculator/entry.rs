@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use super::controls::{Select, Switch, TextArea};
+use super::controls::{Select, Switch, TextArea, TextField};
 use super::dom::{self, FILE_INPUT};
 use super::grid::Grid;
 use super::session::Session;
@@ -58,6 +58,7 @@ pub fn Entry() -> impl IntoView {
                 </div>
                 <div hidden=move || is_open(Tab::Manual)>
                     <Reading />
+                    <Labels />
                 </div>
                 <Answers />
             </div>
@@ -70,14 +71,25 @@ fn FileField() -> impl IntoView {
     let session = Session::current();
     let carried = move || {
         session.form.with(|form| {
-            form.upload.as_ref().filter(|upload| upload.carried.is_some()).map(|upload| upload.name.clone())
+            form.upload.as_ref().filter(|upload| !upload.carried.is_empty()).map(|upload| upload.name.clone())
         })
     };
     view! {
         <div class="drop">
             <label for=FILE_INPUT>"Choose a file, or drop it here"</label>
-            <input type="file" id=FILE_INPUT name=FILE_INPUT />
-            <p class="hint">".xlsx, .xls or .csv, up to 64 MiB"</p>
+            <input
+                type="file"
+                id=FILE_INPUT
+                name=FILE_INPUT
+                multiple
+                on:cancel=move |_: web_sys::Event| session.read_again()
+            />
+            <p class="hint">
+                {format!(
+                    "Excel, OpenDocument, CSV or JSON, up to {} MiB. With one file for each rater, choose them together.",
+                    session.upload_mib,
+                )}
+            </p>
             {move || carried().map(|name| view! { <p>"Using " <strong>{name}</strong></p> })}
         </div>
     }
@@ -96,12 +108,39 @@ fn Reading() -> impl IntoView {
         <div class="fields">
             <Select option="layout" label="Orientation" choices=LAYOUTS />
             <Select option="header" label="First row contains column headers" choices=HEADERS />
+            <TextField field=Field::Range label="Cells to read" placeholder="all, or B3:F40" />
             <Button action=Action::Update label="Preview" class="button until-live" />
         </div>
         <div
             class="preview"
             inner_html=move || session.reading(|reading| reading.preview_html.clone()).unwrap_or_default()
         ></div>
+    }
+}
+
+/// Renames a label, merges it into another, or marks it as a missing rating.
+#[component]
+fn Labels() -> impl IntoView {
+    let session = Session::current();
+    let labels = Memo::new(move |_| session.form.with(|form| form.categories.clone()));
+    let (field, entry) =
+        (Field::Relabel(0).to_string(), |label: String| view! { <option value=label.clone()>{label.clone()}</option> });
+    view! {
+        <details class="fold" hidden=move || labels.with(Vec::is_empty)>
+            <summary>"Change a label"</summary>
+            <div class="fields">
+                <div class="field">
+                    <label for=field.clone()>"Label to change"</label>
+                    <select id=field.clone() name=field.clone()>
+                        <option value="">"Choose one"</option>
+                        <For each=move || labels.get() key=String::clone children=entry />
+                    </select>
+                </div>
+                <TextField field=Field::Relabel(1) label="Read it as" placeholder="a new or existing label" />
+                <Button action=Action::Relabel label="Rename or merge" />
+                <Button action=Action::MarkMissing label="Mark as missing" />
+            </div>
+        </details>
     }
 }
 

@@ -21,8 +21,8 @@ use crate::form::{Action, Form, Outcome};
 
 /// `pressed` is the button that sent the form, when it came back without JavaScript.
 #[island]
-pub fn Calculator(form: Form, outcome: Outcome, pressed: Option<String>) -> impl IntoView {
-    let session = Session::new(form, outcome, pressed.as_deref().and_then(Action::parse));
+pub fn Calculator(form: Form, outcome: Outcome, pressed: Option<String>, upload_mib: u32) -> impl IntoView {
+    let session = Session::new(form, outcome, pressed.as_deref().and_then(Action::parse), upload_mib);
     provide_context(session);
     view! {
         <form
@@ -56,7 +56,16 @@ pub fn Calculator(form: Form, outcome: Outcome, pressed: Option<String>) -> impl
             <div class="submit">
                 <Button action=Action::Calculate label="Calculate" class="button primary" />
                 <span role="status" class="hint">
-                    {move || session.is_busy.get().then_some("Working…")}
+                    {move || session.progress.get().map(|sent| if sent < 1.0 { "Sending…" } else { "Working…" })}
+                </span>
+                <span class="sending" hidden=move || session.progress.get().is_none()>
+                    <progress
+                        aria-label="Upload"
+                        value=move || session.progress.get().filter(|&sent| sent < 1.0)
+                    ></progress>
+                    <button type="button" class="link" on:click=move |_| session.cancel()>
+                        "Cancel"
+                    </button>
                 </span>
             </div>
             <ShareDialog />

@@ -101,7 +101,7 @@ fn CategoryOrder() -> impl IntoView {
         <fieldset>
             <legend>"Order of categories"</legend>
             <p class="hint" hidden=move || !is_unknown()>
-                "Up to 30 categories are listed here once your data have been read."
+                "Up to 100 categories are listed here once your data have been read."
             </p>
             <div hidden=is_unknown>
                 <ol class="order">

@@ -1,19 +1,16 @@
 //! The calculator's state in the browser, and what each event does to it.
 
-use std::time::Duration;
+mod requests;
 
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::{Blob, DragEvent, Event, SubmitEvent};
+use web_sys::{DragEvent, Event, SubmitEvent};
 
-use super::{dom, remote};
-use crate::MAX_INPUT_BYTES;
-use crate::form::{Action, Field, Form, Job, Orientation, Outcome, Reading, Source, Tab, Upload, Verdict};
+use super::dom;
+use crate::form::{Action, Field, Form, Orientation, Outcome, Reading, Tab, Upload, Verdict};
 use crate::params::Params;
-
-/// How long typing must pause before pasted text is previewed.
-const PREVIEW_DELAY: Duration = Duration::from_millis(300);
+use crate::text::listed;
 
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -27,7 +24,9 @@ pub struct Session {
     pub is_outdated: Memo<bool>,
     /// The contents of the share dialog, while it is open.
     pub dialog: RwSignal<Option<String>>,
-    pub is_busy: RwSignal<bool>,
+    /// While a request is under way, the share of it that has been sent.
+    pub progress: RwSignal<Option<f64>>,
+    pub upload_mib: u32,
     pub has_failed: RwSignal<bool>,
     /// How each tab's data were last read, and with which options.
     readings: RwSignal<[Option<(Params, Reading)>; 3]>,
@@ -40,7 +39,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(form: Form, outcome: Outcome, pressed: Option<Action>) -> Self {
+    pub fn new(form: Form, outcome: Outcome, pressed: Option<Action>, upload_mib: u32) -> Self {
         let mut readings = [None, None, None];
         readings[form.tab as usize] = outcome.reading.map(|reading| (form.reading_params(), reading));
         let (form, verdict) = (RwSignal::new(form), RwSignal::new(outcome.verdict));
@@ -57,7 +56,8 @@ impl Session {
                     && verdict.with(|verdict| verdict.as_ref().is_some_and(|verdict| verdict.is_result))
             }),
             dialog: RwSignal::new(outcome.dialog_html),
-            is_busy: RwSignal::new(false),
+            progress: RwSignal::new(None),
+            upload_mib,
             has_failed: RwSignal::new(false),
             readings: RwSignal::new(readings),
             revision,
@@ -103,7 +103,7 @@ impl Session {
         for control in dom::controls(self.element) {
             self.edit(control.field, &control.value());
         }
-        if dom::chosen_file().is_some() {
+        if !dom::chosen_files().is_empty() {
             self.on_file();
         }
         self.is_live.set(true);
@@ -127,7 +127,8 @@ impl Session {
     }
 
     fn on_file(self) {
-        let upload = dom::chosen_file().map(|file| Upload { name: file.name(), carried: None });
+        let name = listed(dom::chosen_files().iter().map(|(name, _)| name));
+        let upload = (!name.is_empty()).then(|| Upload { name, carried: Vec::new() });
         self.change(|form| {
             form.choose_file(upload);
             true
@@ -135,6 +136,14 @@ impl Session {
         self.forget_reading(Tab::Upload);
         self.after_render(|_| {});
         self.preview();
+    }
+
+    /// A browser reports choosing the same file again as a cancellation, though the file may have been mended.
+    pub fn read_again(self) {
+        if self.change(|form| form.upload.is_some()) {
+            self.forget_reading(Tab::Upload);
+            self.preview();
+        }
     }
 
     pub fn on_drop(self, event: &DragEvent) {
@@ -157,7 +166,7 @@ impl Session {
         }
         match action {
             // A second press would store a second link, and lose the key to the first.
-            Action::Share(sharing) if sharing.store && self.is_busy.get_untracked() => {}
+            Action::Share(sharing) if sharing.store && self.progress.get_untracked().is_some() => {}
             _ if action.calculates() => self.send(action),
             _ => self.preview(),
         }
@@ -177,13 +186,6 @@ impl Session {
         has_changed
     }
 
-    fn forget_reading(self, tab: Tab) {
-        self.readings.write()[tab as usize] = None;
-        // A reply on its way is about the old data.
-        self.requests.update_value(|requests| *requests += 1);
-        self.is_busy.set(false);
-    }
-
     /// Once the views have caught up, writes the form's values into the inputs and calls `then`.
     fn after_render(self, then: impl FnOnce(Self) + 'static) {
         spawn_local(async move {
@@ -193,108 +195,5 @@ impl Session {
             }
             then(self);
         });
-    }
-
-    fn preview_soon(self) {
-        let seen = (self.revision.get_untracked(), self.requests.get_value());
-        let unless_overtaken = move || {
-            if seen == (self.revision.get_untracked(), self.requests.get_value()) {
-                self.preview();
-            }
-        };
-        set_timeout(unless_overtaken, PREVIEW_DELAY);
-    }
-
-    fn preview(self) {
-        if self.form.with_untracked(Form::has_preview) && self.held_reading().is_none() {
-            self.send(Action::Update);
-        }
-    }
-
-    /// The open tab's reading, if it was made with the present options.
-    fn held_reading(self) -> Option<Reading> {
-        let (tab, params) = self.form.with_untracked(|form| (form.tab, form.reading_params()));
-        self.readings
-            .with_untracked(|readings| readings[tab as usize].clone())
-            .filter(|(used, _)| *used == params)
-            .map(|(_, reading)| reading)
-    }
-
-    fn send(self, action: Action) {
-        let ((job, attached), calculates) = (self.job(&action), action.calculates());
-        let (tab, params) = self.form.with_untracked(|form| (form.tab, form.reading_params()));
-        self.requests.update_value(|requests| *requests += 1);
-        let (request, revision) = (self.requests.get_value(), self.revision.get_untracked());
-        self.is_busy.set(true);
-        spawn_local(async move {
-            let outcome = remote::send(&job, attached.as_ref()).await;
-            if request != self.requests.get_value() {
-                return;
-            }
-            if outcome.is_none() && matches!(job.source, Source::Dataset(_)) {
-                // A newer server may not read this dataset, but it can read the file.
-                self.forget_reading(tab);
-                return self.send(action);
-            }
-            self.is_busy.set(false);
-            self.has_failed.set(outcome.is_none());
-            let pressed = dom::focused_id();
-            self.dialog.set(outcome.as_ref().and_then(|outcome| outcome.dialog_html.clone()));
-            if let Some(Outcome { verdict, reading, categories, .. }) = outcome {
-                if let Some(reading) = reading {
-                    self.readings.write()[tab as usize] = Some((params, reading));
-                }
-                // Text is often still being typed, so its problems wait for Calculate.
-                self.show(verdict.filter(|_| calculates || tab == Tab::Upload), categories, revision);
-            }
-            if calculates {
-                self.after_render(move |session| {
-                    let has_dialog = session.dialog.with_untracked(Option::is_some);
-                    dom::show_dialog(has_dialog);
-                    if !has_dialog {
-                        dom::show_result();
-                    } else if pressed.starts_with("share-") {
-                        dom::keep_focus(&pressed);
-                    }
-                });
-            }
-        });
-    }
-
-    fn job(self, action: &Action) -> (Job, Option<Blob>) {
-        let mut job = self.form.with_untracked(|form| form.job(action));
-        if !matches!(job.source, Source::Attached | Source::Carried(_)) {
-            return (job, None);
-        }
-        if let Some(dataset) = self.held_reading().and_then(|reading| reading.dataset) {
-            job.source = Source::Dataset(dataset);
-            return (job, None);
-        }
-        let attached = self.form.with_untracked(|form| match form.tab {
-            Tab::Paste => dom::blob_of(&form.paste),
-            _ => dom::chosen_file().map(Blob::from),
-        });
-        match &attached {
-            Some(blob) if blob.size() > MAX_INPUT_BYTES as f64 => job.source = Source::TooLarge,
-            None if job.source == Source::Attached => {
-                job.source = Source::Faults(vec![("file".to_owned(), "Choose the file again.".to_owned())])
-            }
-            _ => {}
-        }
-        let is_attached = job.source == Source::Attached;
-        (job, attached.filter(|_| is_attached))
-    }
-
-    fn show(self, verdict: Option<Verdict>, categories: Vec<String>, revision: u64) {
-        if revision == self.revision.get_untracked() {
-            self.form.write().categories = categories;
-        }
-        match verdict {
-            Some(verdict) => {
-                self.verdict.set(Some(verdict));
-                self.judged.set(revision);
-            }
-            None => self.verdict.update(|verdict| drop(verdict.take_if(|verdict| !verdict.is_result))),
-        }
     }
 }

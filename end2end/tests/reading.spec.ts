@@ -1,0 +1,100 @@
+import type { Route } from "@playwright/test";
+import { expect, expectAccessible, sampleText, test } from "./calculator.ts";
+
+const judges: string[] = sampleText("cases/reference/judges_12.csv").trim().split("\n");
+
+function csv(name: string, lines: string[]) {
+  return { name, mimeType: "text/csv", buffer: Buffer.from(lines.join("\n")) };
+}
+
+for (const javaScriptEnabled of [true, false]) {
+  test.describe(javaScriptEnabled ? "with JavaScript" : "without JavaScript", () => {
+    test.use({ javaScriptEnabled });
+
+    test("a column's role can be changed in the preview", async ({ calculator, page }) => {
+      await calculator.upload(
+        csv(
+          "t.csv",
+          judges.map((line, row) => `${line},${row ? line.split(",")[0] : "judge4"}`),
+        ),
+      );
+      await calculator.calculate();
+      await expect(page.getByText("Read 12 cases by 4 raters")).toBeVisible();
+      await page.getByLabel("Role of judge4").selectOption("ignored");
+      await calculator.calculate();
+      await expect(page.getByText("Read 12 cases by 3 raters in 3 categories; ignored judge4.")).toBeVisible();
+      await expect(calculator.estimate).toHaveText("0.4845");
+    });
+
+    test("labels can be merged, renamed and marked as missing", async ({ calculator, page }) => {
+      const change = async (label: string, button: string, to = ""): Promise<void> => {
+        if (!(await page.getByLabel("Label to change").isVisible())) {
+          await calculator.unfold("Change a label");
+        }
+        await page.getByLabel("Label to change").selectOption(label);
+        await page.getByLabel("Read it as").fill(to);
+        await calculator.press(button);
+      };
+      await calculator.paste(`${judges.join("\n").replace("okay", "oaky")}\nskip,skip,skip`);
+      await calculator.calculate();
+      await calculator.press("Merge “oaky” into “okay”");
+      await expect(page.getByText("Read 13 cases by 3 raters in 4 categories")).toBeVisible();
+      await change("skip", "Mark as missing");
+      await expect(page.getByText("Read 12 cases by 3 raters in 3 categories")).toBeVisible();
+      await change("okay", "Rename or merge", "fair");
+      await calculator.calculate();
+      await expect(calculator.estimate).toHaveText("0.4845");
+      await expect(calculator.result).toContainText("The labels are bad, fair and good");
+    });
+
+    test("one file for each rater", async ({ calculator, page }) => {
+      const file = (rater: number) =>
+        csv(
+          `rater-${rater}.csv`,
+          judges.map((line, row) => (row ? `c${row},${line.split(",")[rater]}` : "id,label")),
+        );
+      await calculator.upload([0, 1, 2].map(file));
+      await calculator.calculate();
+      await calculator.press("No, only labels");
+      await expect(calculator.estimate).toHaveText("0.4845");
+      await expect(page.getByText("Rater 3 is “rater-2.csv”")).toBeVisible();
+    });
+  });
+}
+
+test("changing a role keeps the focus, and the preview has no axe violations", async ({ calculator, page }) => {
+  await calculator.paste(judges.join("\n"));
+  await page.getByLabel("Role of judge3").focus();
+  await page.keyboard.press("End");
+  await expect(page.getByText("Read 12 cases by 2 raters")).toBeVisible();
+  await expect(page.getByLabel("Role of judge3")).toBeFocused();
+  await calculator.unfold("Change a label");
+  await expectAccessible(page);
+});
+
+test("a long upload shows progress and can be cancelled", async ({ calculator, page }) => {
+  const held = new Promise<Route>((resolve) => page.route("**/page/job", resolve, { times: 1 }));
+  await calculator.upload(csv("t.csv", judges));
+  await held;
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await Promise.all([page.waitForEvent("requestfailed"), calculator.press("Cancel")]);
+  await expect(page.getByRole("progressbar")).toBeHidden();
+  await expect(page.getByRole("alert")).toBeHidden();
+  await calculator.calculate();
+  await expect(calculator.estimate).toHaveText("0.4845");
+});
+
+test("a mended file that is chosen again is read again", async ({ calculator }) => {
+  await calculator.upload(csv("t.csv", [...judges, ...judges.slice(1), ...judges.slice(1)]));
+  await calculator.calculate();
+  await expect(calculator.estimate).toHaveText("0.4845");
+  // For the same path, Chromium swaps the file and fires only "cancel".
+  await calculator.fileInput.evaluate((input: HTMLInputElement) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([",a,b\na,50,10\nb,5,100"], "t.csv"));
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("cancel", { bubbles: true }));
+  });
+  await calculator.calculate();
+  await expect(calculator.estimate).toHaveText("0.8000");
+});

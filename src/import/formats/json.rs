@@ -1,0 +1,166 @@
+//! JSON and JSON Lines. Nested fields become columns, and so does each place in a list.
+
+use std::fmt::Write;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+use serde_json::value::RawValue;
+use serde_json::{Deserializer, Map, Value};
+
+use crate::ALWAYS_MISSING;
+use crate::import::table::{Table, TableBuilder};
+use crate::refusal::Refusal;
+
+/// A longer list is a vector or a text's tokens, not one case's ratings.
+const LONGEST_LIST: usize = 2000;
+
+/// Whether the text opens as JSON does, and not as a table whose first cell is `[note]`.
+pub fn is_json(text: &str) -> bool {
+    let mut marks = text.chars().filter(|mark| !mark.is_whitespace());
+    match (marks.next(), marks.next()) {
+        (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '[' | '"' | ']')) => true,
+        (Some('['), _) => text.lines().next().is_some_and(|line| serde_json::from_str::<&RawValue>(line).is_ok()),
+        _ => false,
+    }
+}
+
+pub fn read(text: &str) -> Result<Table, Refusal> {
+    let values: Vec<&RawValue> =
+        Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(malformed)?;
+    let mut records = Records::default();
+    match values[..] {
+        [whole] if whole.get().starts_with('[') => {
+            records.add_all(serde_json::from_str(whole.get()).map_err(malformed)?)?
+        }
+        [whole] => records.add_document(serde_json::from_str(whole.get()).map_err(malformed)?)?,
+        _ => records.add_all(values)?,
+    }
+    let Records { builder, names, has_fields, .. } = records;
+    let table = builder.finish();
+    let headings =
+        has_fields.then(|| table.columns.iter().map(|column| names[column.position as usize].clone()).collect());
+    Ok(Table { headings, ..table })
+}
+
+fn malformed(error: serde_json::Error) -> Refusal {
+    Refusal::new(format!("The file looks like JSON, but cannot be read: {error}."))
+}
+
+/// The name of the list that a column such as `votes[2].label` belongs to: `votes.label`.
+pub fn list_name(heading: &str) -> Option<String> {
+    let (before, rest) = heading.split_once('[')?;
+    let (_, after) = rest.split_once(']').filter(|(place, _)| place.parse::<usize>().is_ok())?;
+    Some(format!("{before}{}", list_name(after).unwrap_or_else(|| after.to_owned())))
+}
+
+#[derive(Default)]
+struct Records {
+    builder: TableBuilder,
+    names: IndexSet<String, RandomState>,
+    row: u32,
+    /// False while the records are plain lists, which may start with a header like any table.
+    has_fields: bool,
+}
+
+impl Records {
+    fn add_all(&mut self, records: Vec<&RawValue>) -> Result<(), Refusal> {
+        records.into_iter().try_for_each(|record| self.add(&serde_json::from_str(record.get()).map_err(malformed)?))
+    }
+
+    /// One object: lists that are columns, a list of records inside, or records by their id.
+    fn add_document(&mut self, mut members: Map<String, Value>) -> Result<(), Refusal> {
+        let holds_records = |value: &Value| {
+            value.as_array().is_some_and(|items| items.iter().any(|item| item.is_object() || item.is_array()))
+        };
+        let lists: Vec<&String> =
+            members.iter().filter(|(_, value)| holds_records(value)).map(|(name, _)| name).collect();
+        if let [list] = lists[..] {
+            let list = list.clone();
+            // pandas writes the header of its "split" form beside the rows.
+            let header = members.remove("columns").filter(|header| header.get(0).is_some_and(Value::is_string));
+            return header
+                .iter()
+                .chain(members[&list].as_array().into_iter().flatten())
+                .try_for_each(|record| self.add(record));
+        }
+        let are_columns = |values: &Value| match values {
+            Value::Array(items) => items.len() > members.len(),
+            Value::Object(items) => {
+                items.len() > members.len() || items.keys().eq(["0", "1"].iter().take(items.len()).copied())
+            }
+            _ => false,
+        };
+        if members.values().all(are_columns) {
+            return by_rows(members).iter().try_for_each(|record| self.add(record));
+        }
+        if !members.values().all(|value| value.is_object() || value.is_array()) {
+            return self.add(&Value::Object(members));
+        }
+        members.into_iter().try_for_each(|(id, value)| {
+            let fields = if let Value::Object(fields) = value {
+                fields
+            } else {
+                Map::from_iter([("ratings".to_owned(), value)])
+            };
+            self.add(&Value::Object([("key id".to_owned(), Value::String(id))].into_iter().chain(fields).collect()))
+        })
+    }
+
+    fn add(&mut self, record: &Value) -> Result<(), Refusal> {
+        self.has_fields |= record.is_object();
+        self.put(&mut String::new(), record)?;
+        self.row += 1;
+        Ok(())
+    }
+
+    fn put(&mut self, path: &mut String, value: &Value) -> Result<(), Refusal> {
+        let length = path.len();
+        let written;
+        let text = match value {
+            Value::Object(members) => {
+                return members.iter().try_for_each(|(name, member)| {
+                    path.truncate(length);
+                    path.extend([if length == 0 { "" } else { "." }, name]);
+                    self.put(path, member)
+                });
+            }
+            Value::Array(items) if items.len() <= LONGEST_LIST => {
+                return (1..).zip(items).try_for_each(|(place, item): (usize, _)| {
+                    path.truncate(length);
+                    // Writing to a String cannot fail.
+                    let _ = write!(path, "[{place}]");
+                    self.put(path, item)
+                });
+            }
+            Value::Array(_) => {
+                return Err(Refusal::too_large(format!(
+                    "The list “{path}” has more than {LONGEST_LIST} entries. Drop it, or give one rating a line."
+                )));
+            }
+            Value::Null => ALWAYS_MISSING,
+            Value::String(text) => text,
+            number_or_truth => {
+                written = number_or_truth.to_string();
+                &written
+            }
+        };
+        let column = self.names.get_index_of(path.as_str()).unwrap_or_else(|| self.names.insert_full(path.clone()).0);
+        self.builder.put(self.row, column as u32, text.as_bytes())
+    }
+}
+
+/// Turns columns, each a list or an object keyed by case, into records.
+fn by_rows(columns: Map<String, Value>) -> Vec<Value> {
+    let mut rows = Map::new();
+    for (name, column) in columns {
+        let cells: Vec<(String, Value)> = match column {
+            Value::Object(cells) => cells.into_iter().collect(),
+            Value::Array(cells) => cells.into_iter().enumerate().map(|(row, cell)| (row.to_string(), cell)).collect(),
+            _ => Vec::new(),
+        };
+        for (row, cell) in cells {
+            rows.entry(row).or_insert(Value::Null)[&name] = cell;
+        }
+    }
+    rows.into_values().collect()
+}

@@ -1,0 +1,139 @@
+//! One file for each rater, stacked into long data and so joined on the case.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::frame::Frame;
+use super::labels::folded;
+use super::options::Reading;
+use super::table::{Table, TableBuilder};
+use super::{File, detect, formats};
+use crate::dataset::Layout;
+use crate::note::Note;
+use crate::refusal::Refusal;
+use crate::text::{count, listed, quoted};
+
+const MAX_FILES: usize = 200;
+
+/// The stacked frame, and the options that read it.
+///
+/// Raters are numbered and not named after their files, because a file's name must never reach a link.
+pub fn stack(files: &[File], reading: &Reading, notes: &mut Vec<Note>) -> Result<(Frame, Reading), Refusal> {
+    if files.len() > MAX_FILES {
+        return Err(Refusal::too_large(format!(
+            "At most {MAX_FILES} files can be joined. Put the ratings in one file, one rating a row."
+        )));
+    }
+    let parts = files
+        .iter()
+        .map(|file| Part::read(file, reading).map_err(|refusal| in_file(file, refusal)))
+        .collect::<Result<Vec<_>, _>>()?;
+    // Each rater may have put their own name above their one column of ratings.
+    let has_one_variable = parts.iter().all(|part| part.ratings.len() == 1);
+
+    let mut names: IndexMap<String, String> =
+        ["Case", "Rater"].into_iter().map(|name| (folded(name), name.to_owned())).collect();
+    let (mut builder, mut origins, mut cases) = (TableBuilder::default(), Vec::new(), Vec::new());
+    for (number, Part { frame, items, ratings }) in parts.iter().enumerate() {
+        let mut place = |name: &str| {
+            let entry = names.entry(if ["case", "rater"].contains(&folded(name).as_str()) {
+                format!("{name} column")
+            } else {
+                folded(name)
+            });
+            let place = entry.index() as u32;
+            entry.or_insert_with(|| name.to_owned());
+            place
+        };
+        let places: Vec<u32> = frame
+            .select(ratings)
+            .iter()
+            .map(|field| place(if has_one_variable { "Label" } else { field.name }))
+            .collect();
+        let (rater, mut own_cases) = (format!("Rater {}", number + 1), IndexSet::new());
+        for row in 0..frame.row_count() {
+            let case = items.iter().map(|&item| frame.field(item).text(row)).collect::<Vec<_>>().join(" / ");
+            let stacked = origins.len() as u32;
+            builder.put(stacked, 0, case.as_bytes())?;
+            builder.put(stacked, 1, rater.as_bytes())?;
+            for (&column, &place) in ratings.iter().zip(&places) {
+                builder.put(stacked, place, frame.field(column).text(row).as_bytes())?;
+            }
+            origins.push((number, frame.table.rows[row].position));
+            own_cases.insert(case);
+        }
+        cases.push(own_cases);
+    }
+
+    let raters = files.iter().zip(1..).map(|(file, number)| format!("Rater {number} is {}", quoted(&file.name)));
+    notes.push(Note::new("joined_files", format!("The files were joined on the case. {}.", listed(raters))));
+    notes.extend(unmatched(files, &cases)?);
+
+    let mut table = builder.finish_with_columns(names.len());
+    table.rows.iter_mut().zip(&origins).for_each(|(row, &(_, position))| row.position = position);
+    let files = (0..files.len())
+        .map(|number| (origins.partition_point(|&(file, _)| file <= number), files[number].name.clone()))
+        .collect();
+    let as_long = Reading {
+        layout: Some(Layout::Long),
+        items: vec!["Case".to_owned()],
+        rater: Some("Rater".to_owned()),
+        label: if has_one_variable { Some("Label".to_owned()) } else { reading.label.clone() },
+        columns: reading.columns.iter().filter(|_| !has_one_variable).cloned().collect(),
+        ..reading.clone()
+    };
+    Ok((Frame::with_names(Table { files, ..table }, names.into_values().collect()), as_long))
+}
+
+/// One rater's file.
+struct Part {
+    frame: Frame,
+    items: Vec<usize>,
+    ratings: Vec<usize>,
+}
+
+impl Part {
+    fn read(file: &File, reading: &Reading) -> Result<Self, Refusal> {
+        // Answers about the stacked table name its columns, which this file need not have.
+        let items = reading.items.iter().filter(|&item| item != "Case").cloned().collect();
+        let own = Reading { items, columns: Vec::new(), rater: None, label: None, ..reading.clone() };
+        let frame = Frame::find(formats::read(&file.bytes, &own)?, &own, &mut Vec::new())?;
+        frame.check_header()?;
+        let (items, ratings) = detect::case_and_rating_columns(&frame, &own)?;
+        if items.is_empty() {
+            return Err(Refusal::new(
+                "no column names the cases, so it cannot be joined to the other files. Add a column called “id”.",
+            ));
+        }
+        Ok(Self { frame, items, ratings })
+    }
+}
+
+fn in_file(file: &File, refusal: Refusal) -> Refusal {
+    Refusal { detail: format!("In {}: {}", quoted(&file.name), refusal.detail), ..refusal }
+}
+
+fn unmatched(files: &[File], cases: &[IndexSet<String>]) -> Result<Vec<Note>, Refusal> {
+    let all: IndexSet<&String> = cases.iter().flatten().collect();
+    let mut notes = Vec::new();
+    for (at, (file, own)) in files.iter().zip(cases).enumerate() {
+        if !own.iter().any(|case| cases.iter().enumerate().any(|(other, theirs)| other != at && theirs.contains(case)))
+        {
+            let examples = listed(own.iter().take(3).map(|case| quoted(case)));
+            return Err(Refusal::new(format!(
+                "{} shares no case with the other files. Its cases are named like {examples}.",
+                quoted(&file.name)
+            )));
+        }
+        let absent = all.iter().filter(|case| !own.contains(**case)).map(|case| quoted(case));
+        if own.len() < all.len() {
+            let message = format!(
+                "{} lacks {} that another file has: {}.",
+                quoted(&file.name),
+                count((all.len() - own.len()) as u64, "case"),
+                listed(absent)
+            );
+            notes.push(Note::new("unmatched_cases", message));
+        }
+    }
+    Ok(notes)
+}

@@ -1,0 +1,138 @@
+//! When the calculator calls the server, what it sends, and which replies it shows.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::Blob;
+
+use super::Session;
+use crate::form::{Action, Form, Job, Outcome, Reading, Source, Tab, Verdict};
+use crate::ui::calculator::{dom, remote};
+
+/// How long typing must pause before pasted text is previewed.
+const PREVIEW_DELAY: Duration = Duration::from_millis(300);
+
+impl Session {
+    pub(super) fn forget_reading(self, tab: Tab) {
+        self.readings.write()[tab as usize] = None;
+        // A reply on its way is about the old data.
+        self.cancel();
+    }
+
+    /// Stops the request under way. Its reply, if one still comes, is not shown.
+    pub fn cancel(self) {
+        self.requests.update_value(|requests| *requests += 1);
+        remote::abort();
+        self.progress.set(None);
+    }
+
+    pub(super) fn preview_soon(self) {
+        let seen = (self.revision.get_untracked(), self.requests.get_value());
+        let unless_overtaken = move || {
+            if seen == (self.revision.get_untracked(), self.requests.get_value()) {
+                self.preview();
+            }
+        };
+        set_timeout(unless_overtaken, PREVIEW_DELAY);
+    }
+
+    pub(super) fn preview(self) {
+        // Each tab has its own labels and columns, which a held reading alone would not bring back.
+        let is_known = self.held_reading().is_some() && self.form.with_untracked(|form| !form.categories.is_empty());
+        if self.form.with_untracked(Form::has_preview) && !is_known {
+            self.send(Action::Update);
+        }
+    }
+
+    /// The open tab's reading, if it was made with the present options.
+    fn held_reading(self) -> Option<Reading> {
+        let (tab, params) = self.form.with_untracked(|form| (form.tab, form.reading_params()));
+        self.readings
+            .with_untracked(|readings| readings[tab as usize].clone())
+            .filter(|(used, _)| *used == params)
+            .map(|(_, reading)| reading)
+    }
+
+    pub(super) fn send(self, action: Action) {
+        let ((job, attached), calculates) = (self.job(&action), action.calculates());
+        let (tab, params) = self.form.with_untracked(|form| (form.tab, form.reading_params()));
+        self.cancel();
+        let (request, revision) = (self.requests.get_value(), self.revision.get_untracked());
+        self.progress.set(Some(if attached.is_empty() { 1.0 } else { 0.0 }));
+        spawn_local(async move {
+            let outcome = remote::send(&job, &attached, move |sent| self.progress.set(Some(sent))).await;
+            if request != self.requests.get_value() {
+                return;
+            }
+            if outcome.is_none() && matches!(job.source, Source::Dataset(_)) {
+                // A newer server may not read this dataset, but it can read the file.
+                self.forget_reading(tab);
+                return self.send(action);
+            }
+            self.progress.set(None);
+            self.has_failed.set(outcome.is_none());
+            let pressed = dom::focused_id();
+            self.dialog.set(outcome.as_ref().and_then(|outcome| outcome.dialog_html.clone()));
+            if let Some(outcome) = outcome {
+                if revision == self.revision.get_untracked() {
+                    self.form.write().take_in(&outcome);
+                }
+                let Outcome { verdict, reading, .. } = outcome;
+                if let Some(reading) = reading {
+                    self.readings.write()[tab as usize] = Some((params, reading));
+                }
+                // Text is often still being typed, so its problems wait for Calculate.
+                self.show(verdict.filter(|_| calculates || tab == Tab::Upload), revision);
+            }
+            if calculates {
+                self.after_render(move |session| {
+                    let has_dialog = session.dialog.with_untracked(Option::is_some);
+                    dom::show_dialog(has_dialog);
+                    if !has_dialog {
+                        dom::show_result();
+                    } else if pressed.starts_with("share-") {
+                        dom::keep_focus(&pressed);
+                    }
+                });
+            } else {
+                // A new preview replaces the list of roles that the visitor may be in.
+                self.after_render(move |_| dom::keep_focus(&pressed));
+            }
+        });
+    }
+
+    fn job(self, action: &Action) -> (Job, Vec<(String, Blob)>) {
+        let mut job = self.form.with_untracked(|form| form.job(action));
+        let is_read = matches!(job.source, Source::Attached | Source::Carried(_)) && action.calculates();
+        if let Some(dataset) = self.held_reading().and_then(|reading| reading.dataset).filter(|_| is_read) {
+            job.source = Source::Dataset(dataset);
+        }
+        if job.source != Source::Attached {
+            return (job, Vec::new());
+        }
+        let mut attached = self.form.with_untracked(|form| match form.tab {
+            Tab::Paste => dom::blob_of(&form.paste).map(|text| (String::new(), text)).into_iter().collect(),
+            _ => dom::chosen_files(),
+        });
+        if attached.is_empty() {
+            job.source = Source::Faults(vec![("file".to_owned(), "Choose the file again.".to_owned())]);
+        } else if attached.iter().map(|(_, file)| file.size()).sum::<f64>()
+            > f64::from(self.upload_mib) * f64::from(1 << 20)
+        {
+            job.source = Source::TooLarge;
+            attached.clear();
+        }
+        (job, attached)
+    }
+
+    fn show(self, verdict: Option<Verdict>, revision: u64) {
+        match verdict {
+            Some(verdict) => {
+                self.verdict.set(Some(verdict));
+                self.judged.set(revision);
+            }
+            None => self.verdict.update(|verdict| drop(verdict.take_if(|verdict| !verdict.is_result))),
+        }
+    }
+}
