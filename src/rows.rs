@@ -41,6 +41,12 @@ impl<T> Rows<T> {
 }
 
 impl<T: Copy + Default> Rows<T> {
+    /// Adds to the row that was pushed last.
+    pub fn extend_last(&mut self, items: impl IntoIterator<Item = T>) {
+        self.bounds.pop();
+        self.push(items);
+    }
+
     /// Sorts `(row, item)` pairs into `rows` rows, keeping their order within a row.
     pub fn grouped(rows: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut bounds = vec![0; rows + 1];

@@ -48,9 +48,14 @@ pub fn analyze(ratings: &Ratings, options: &Options) -> Result<Agreement, Unfit>
     let study = Study::new(ratings, options)?;
     let models = study.models();
     let bootstrap = study.bootstrap(&models)?;
-    let (mut coefficients, by_rater): (Vec<Coefficient>, _) = rayon::join(
+    let breakdowns = || {
+        let by_rater = ByRater::new(ratings, &study.weighted);
+        let pairs = by_rater.as_ref().map(ByRater::pair_kappas).unwrap_or_default();
+        (by_rater, pairs, category_kappas(ratings))
+    };
+    let (mut coefficients, (by_rater, pairs, categories)): (Vec<Coefficient>, _) = rayon::join(
         || models.par_iter().zip(bootstrap).map(|(model, interval)| study.coefficient(*model, interval)).collect(),
-        || ByRater::new(ratings, &study.weighted),
+        breakdowns,
     );
     if study.is_conger_sparse() && options.interval == Method::Adjusted {
         borrow_interval(&mut coefficients, Id::CongerKappa, Id::FleissKappa);
@@ -72,14 +77,7 @@ pub fn analyze(ratings: &Ratings, options: &Options) -> Result<Agreement, Unfit>
     }
 
     let (recommended, reason) = recommend(ratings, options);
-    Ok(Agreement {
-        recommended,
-        reason,
-        coefficients,
-        categories: category_kappas(ratings),
-        pairs: by_rater.map(|by_rater| by_rater.pair_kappas()).unwrap_or_default(),
-        two_by_two: two_by_two(ratings),
-    })
+    Ok(Agreement { recommended, reason, coefficients, categories, pairs, two_by_two: two_by_two(ratings) })
 }
 
 /// The estimate alone of one chance-corrected coefficient, if it applies and is defined.

@@ -1,4 +1,4 @@
-//! One file for each rater, stacked into long data and so joined on the case.
+//! One file or sheet for each rater, stacked into long data and so joined on the case.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -16,7 +16,7 @@ const MAX_FILES: usize = 200;
 
 /// The stacked frame, and the options that read it.
 ///
-/// Raters are numbered and not named after their files, because a file's name must never reach a link.
+/// Raters are numbered and not named after their files, because the name of a file or sheet must never reach a link.
 pub fn stack(files: &[File], reading: &Reading, notes: &mut Vec<Note>) -> Result<(Frame, Reading), Refusal> {
     if files.len() > MAX_FILES {
         return Err(Refusal::too_large(format!(
@@ -95,7 +95,8 @@ impl Part {
     fn read(file: &File, reading: &Reading) -> Result<Self, Refusal> {
         // Answers about the stacked table name its columns, which this file need not have.
         let items = reading.items.iter().filter(|&item| item != "Case").cloned().collect();
-        let own = Reading { items, columns: Vec::new(), rater: None, label: None, ..reading.clone() };
+        let sheet = if reading.rater_sheets.is_empty() { reading.sheet.clone() } else { Some(file.name.clone()) };
+        let own = Reading { items, sheet, columns: Vec::new(), rater: None, label: None, ..reading.clone() };
         let frame = Frame::find(formats::read(&file.bytes, &own)?, &own, &mut Vec::new())?;
         frame.check_header()?;
         let (items, ratings) = detect::case_and_rating_columns(&frame, &own)?;

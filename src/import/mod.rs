@@ -61,6 +61,10 @@ pub fn read(files: &[File], reading: &Reading) -> Import {
     let mut notes = Vec::new();
     let framed = match files {
         [] => Err(Refusal::new("There is no file. Choose one with ratings in it.")),
+        [file] if !reading.rater_sheets.is_empty() => {
+            let sheet = |name: &String| File { name: name.clone(), bytes: file.bytes.clone() };
+            join::stack(&reading.rater_sheets.iter().map(sheet).collect::<Vec<_>>(), reading, &mut notes)
+        }
         [file] => formats::read(&file.bytes, reading)
             .and_then(|table| Ok((Frame::find(table, reading, &mut notes)?, reading.clone()))),
         several => join::stack(several, reading, &mut notes),

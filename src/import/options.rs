@@ -15,7 +15,11 @@ pub struct Reading {
     pub layout: Option<Layout>,
     pub header: Option<bool>,
     pub sheet: Option<String>,
+    /// Sheets that each hold one rater's ratings.
+    pub rater_sheets: Vec<String>,
     pub range: Option<Area>,
+    /// Counted from 1.
+    pub skipped_rows: Vec<u32>,
     pub transpose: Option<bool>,
     pub items: Vec<String>,
     pub columns: Vec<String>,
@@ -72,7 +76,7 @@ pub enum Decimal {
     Comma,
 }
 
-/// Something about the labels that gets a question until it is accepted.
+/// Something about the data that gets a question until it is accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Doubt {
@@ -80,6 +84,8 @@ pub enum Doubt {
     Placeholders,
     /// A rater who shares no label with the others.
     Unshared,
+    /// A row that is named and filled unlike the other cases.
+    OddRows,
 }
 
 impl Reading {
@@ -111,10 +117,15 @@ impl Reading {
         if relabelled.len() != targets.len() {
             return Err(Refusal::new("Each “relabel” needs one “relabel_as”."));
         }
+        let row = |number: String| {
+            Params::default().with("skip_row", number).take_whole("skip_row", 1..=u32::MAX).transpose()
+        };
         let doubt = |name: String| Params::default().with("accept", name).take_variant("accept").transpose();
         Ok(Self {
             relabels: relabelled.into_iter().zip(targets).collect(),
             accepted: params.take("accept").into_iter().filter_map(doubt).collect::<Result<_, _>>()?,
+            rater_sheets: params.take("rater_sheet"),
+            skipped_rows: params.take("skip_row").into_iter().filter_map(row).collect::<Result<_, _>>()?,
             frequency: params.take_text("frequency")?,
             layout: params.take_variant("layout")?,
             header: params.take_flag("header")?,

@@ -10,12 +10,12 @@ const CASES: &str = "id uid uuid case item subject patient participant sample sp
 const LABELS: &str = "label rating score code category value answer response verdict judgment judgement grade \
     annotation class decision choice vote diagnosis result";
 const CATEGORIES: &str = "category cat class count n votes grade level";
-const ASIDES: &str = "note notes comment comments remark remarks rationale explanation reasoning justification text \
+const ASIDES: &str = "note notes comment comments remark remarks rationale reason explanation reasoning justification text \
     description date time timestamp datetime duration seconds url";
 const COVARIATES: &str = "age sex gender site ward centre center hospital clinic group arm batch block fold split visit \
     round run wave year month week day condition cohort eye side source topic language confidence prob probability length";
-const FREQUENCIES: &str = "count n freq frequency weight cases";
-const SUMMARIES: &str = "total totals sum subtotal mean average avg median mode majority consensus sd stdev variance \
+const FREQUENCIES: &str = "count n freq frequency weight cases anzahl effectif frecuencia";
+const SUMMARIES: &str = "consenso konsens total totals sum subtotal mean average avg median mode majority consensus sd stdev variance \
     agreement agree agreed match disagreement same correct diff difference kappa alpha summe gesamt mittelwert moyenne";
 
 /// The lower-case words and numbers in a name: `LIKERT2`, `full_r1` and `workerId` have two or three.

@@ -10,7 +10,18 @@ use crate::refusal::{Choice, Refusal};
 use crate::share::LinkError;
 
 /// The options that may be given more than once.
-const LISTS: [&str; 8] = ["accept", "relabel", "relabel_as", "item", "column", "category", "missing", "rater_name"];
+const LISTS: [&str; 10] = [
+    "accept",
+    "skip_row",
+    "rater_sheet",
+    "relabel",
+    "relabel_as",
+    "item",
+    "column",
+    "category",
+    "missing",
+    "rater_name",
+];
 
 /// A reply that ends a request early.
 pub struct Failure(Box<Response>);

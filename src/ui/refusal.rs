@@ -33,6 +33,7 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
     };
     let choice = |Choice { label, options }| view! { <Button action=Action::Answer(options) label /> };
     let is_about_order = refusal.choices.iter().any(|choice| choice.options.get("category").is_some());
+    let is_about_columns = refusal.choices.iter().any(|choice| choice.options.get("column").is_some());
     let unlisted = refusal.problems.unlisted as u64;
     let html = to_html(|| {
         view! {
@@ -43,6 +44,10 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
                 <p>{refusal.detail.clone()}</p>
                 {is_about_order.then(|| view! { <p>"To set another order, use the arrows under Options."</p> })}
                 <div class="choices">{refusal.choices.iter().cloned().map(choice).collect_view()}</div>
+                {is_about_columns
+                    .then(|| {
+                        view! { <p class="hint">"If none of these fits, give each column its role in the preview."</p> }
+                    })}
             </div>
         }
     });

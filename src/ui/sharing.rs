@@ -113,7 +113,7 @@ fn contents(inventory: &Inventory, sharing: Sharing, is_stored: bool) -> AnyView
         Some(ratings),
         raters_line,
         cases_line,
-        Some("Your options, and the leading figure as it stands now.".to_owned()),
+        Some("Your options, and today's figure, in case a later release computes another.".to_owned()),
     ];
     // A submit button, so that a tick takes effect at once without JavaScript too.
     let tick = move |id: &'static str, label: &'static str, is_ticked: bool, toggled: Sharing| {

@@ -296,3 +296,47 @@ fn a_form_with_one_row_for_each_rater_drops_their_details_when_turned() {
     }
     assert_judges(&analyze(&text, &analyze(&text, "").choice("Each row is a rater")));
 }
+
+#[test]
+fn columns_in_any_language_are_asked_about_when_their_values_give_them_away() {
+    let twice = |text: String| format!("{text}{}", text.split_once('\n').unwrap().1);
+    let unrelated = twice(as_numbers(&with_column(
+        "Geschlecht",
+        |line| [1, 2, 1, 2, 2, 1, 1, 2, 2, 2, 1, 1][line - 1].to_string(),
+        true,
+    )));
+    let settled = twice(as_numbers(&judges(|line, text| {
+        format!("{text},{}", if line == 0 { "结论" } else { text.split(',').nth(line % 3).unwrap() })
+    })));
+    for text in [unrelated, settled] {
+        assert_close(
+            analyze(&text, &analyze(&text, "").choice("JS, AK and MB")).estimate("fleiss_kappa"),
+            JUDGES_KAPPA,
+            1e-9,
+        );
+    }
+    let strangers = format!("volume,issue\n{}", table("1 1 / 1 2 / 2 1 / 2 2").repeat(3));
+    analyze(strangers, "").assert_refused(422, "hardly agree");
+    assert_judges(&analyze(as_numbers(&clean()).replace("JS,AK,MB", "grade_1,grade_2,grade_3"), ""));
+}
+
+#[test]
+fn margins_are_known_by_their_sums_and_other_columns_are_asked_about() {
+    let answered = |text: &str, choice: &str| analyze(text, &analyze(text, "").choice(choice));
+    for reply in [
+        analyze(",oui,non,Ensemble\noui,50,10,60\nnon,5,100,105\nEnsemble,55,110,165\n", ""),
+        answered("50,10,60\n5,100,105\n55,110,165\n", "two-rater table"),
+        answered(",yes,no,% agree\nyes,50,10,83\nno,5,100,95\n", "ignore it"),
+        answered(",Bo no,Bo yes\nAnn yes,10,50\nAnn no,100,5\n", "two-rater table"),
+        answered("Ann,Bo,Number of patients\n1,1,50\n1,2,10\n2,1,5\n2,2,100\n", "Yes"),
+    ] {
+        assert_close(reply.estimate("cohen_kappa"), 0.8, 1e-12);
+    }
+}
+
+#[test]
+fn a_row_that_is_no_case_is_asked_about() {
+    let text = as_numbers(&with_column("case", |line| format!("P{line}"), true))
+        .replace("P7,", "Years of practice,12,30,7\nP7,");
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("skip")));
+}

@@ -75,3 +75,10 @@ fn markdown_tables_and_fenced_text() {
     ));
     assert_judges(&analyze(format!("```csv\n{}```\n", clean()), ""));
 }
+
+#[test]
+fn lists_with_one_total_may_be_counts() {
+    let counts = |_, labels: [&str; 3]| json!({"tally": (["good", "okay", "bad"].map(|label| labels.iter().filter(|own| **own == label).count()))});
+    let text = lines(&records(counts));
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("Each column is a category")));
+}

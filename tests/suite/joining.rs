@@ -5,7 +5,7 @@ use axum::http::Request;
 
 use crate::detection::{assert_judges, clean};
 use crate::links::{link_of, open};
-use crate::support::{Reply, send, site};
+use crate::support::{Reply, analyze, send, site};
 
 fn post(path: &str, files: &[String]) -> Reply {
     let part = |(number, text): (usize, &String)| {
@@ -60,4 +60,28 @@ fn a_problem_names_its_file_but_a_link_does_not() {
     assert!(!opened.text.contains("private"));
     files[2] += "c0,bad\n";
     post("/api/v1/analyze", &files).assert_refused(422, "(private-2.csv!");
+}
+
+#[test]
+fn a_row_number_is_not_what_files_are_joined_on() {
+    let numbered = |file: &String| {
+        file.lines()
+            .enumerate()
+            .map(|(row, line)| format!("{},{line}\n", if row == 0 { String::new() } else { row.to_string() }))
+            .collect()
+    };
+    assert_judges(&post(
+        "/api/v1/analyze",
+        &files(|_| "text,label".to_owned(), "").iter().map(numbered).collect::<Vec<String>>(),
+    ));
+}
+
+#[test]
+fn sheets_can_be_joined_like_files() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for file in files(|_| "id,label".to_owned(), "") {
+        workbook.add_worksheet().write_row_matrix(0, 0, file.lines().map(|line| line.split(','))).unwrap();
+    }
+    let bytes = workbook.save_to_buffer().unwrap();
+    assert_judges(&analyze(&bytes, &analyze(&bytes, "").choice("Each sheet")));
 }

@@ -71,3 +71,23 @@ fn a_column_that_tells_conflicting_ratings_apart_is_offered() {
     question.assert_refused(422, "has “J1” giving “i0” the label “okay”");
     assert_judges(&analyze(&text, &question.choice("“run”")));
 }
+
+#[test]
+fn runs_of_one_model_can_be_the_raters_and_a_row_number_changes_nothing() {
+    let text = long("id,model,run,score", |case, run, label| format!("{case},m,{run},{label}"));
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("Each “run” is a rater")));
+    let text = long(",subject,name,value", |case, rater, label| {
+        format!("{},{case},{},{label}", case * 3 + rater, ["ann", "bo", "cy"][rater])
+    });
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("Cases in column subject")));
+}
+
+#[test]
+fn a_column_called_answer_does_not_win_over_another_variable() {
+    let text = long("id,coder,choice made,answer", |case, rater, label| {
+        format!("{case},J{rater},{label},{}", ["accept", "ignore"][case * rater % 2])
+    });
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("choice made")));
+    let text = long("record_id,event,grade,complete", |case, rater, label| format!("{case},arm_{rater},{label},2"));
+    assert_judges(&analyze(&text, &analyze(&text, "").choice("One rating a row: grade")));
+}

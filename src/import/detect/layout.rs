@@ -1,13 +1,14 @@
 //! Tells ratings, counts and two-rater tables apart.
 
 use super::profile::{Profile, sampled_rows};
-use super::roles::Roles;
+use super::roles::{Roles, is_sum};
 use super::{Plan, Survey};
 use crate::dataset::Layout;
-use crate::import::labels::{Key, folded, known_steps};
+use crate::import::labels::{Key, Keys, folded, known_steps};
 use crate::import::words::{names_category, names_rater, names_total};
 use crate::params::Params;
 use crate::refusal::Refusal;
+use crate::text::{listed, quoted};
 
 /// One row under the headings "agreed" and "disagreed".
 pub fn two_totals(survey: &Survey) -> Option<Plan> {
@@ -36,7 +37,9 @@ pub fn two_rater_table(survey: &Survey) -> Option<Plan> {
     // The first rater's name may stand in a column of its own, before the labels.
     let labels_at = match survey.items.first() {
         Some(&item) => columns.iter().position(|column| column.field.index == item),
-        None if survey.frame.header.is_none() || columns.len() == rows => (columns.len() > rows).then_some(0),
+        None if survey.frame.header.is_none() || columns.len() == rows => {
+            (columns.len() > rows && !columns[0].is_numeric()).then_some(0)
+        }
         None => (0..columns.len().min(2))
             .rev()
             .filter(|&at| at == 0 || !columns[at].is_numeric())
@@ -46,6 +49,10 @@ pub fn two_rater_table(survey: &Survey) -> Option<Plan> {
     let mut counts = columns[labels_at.map_or(0, |at| at + 1)..].to_vec();
     counts.retain(|column| column.field.has_heading() || survey.frame.header.is_none());
     counts.pop_if(|last| folded(last.heading()) == "all" && labels_at.is_none_or(|at| !heads_a_row(columns[at], last)));
+
+    if counts.split_last().is_some_and(|(last, parts)| parts.len() == rows && is_sum(last, parts)) {
+        counts.pop();
+    }
 
     let matched = labels_at.map_or(0, matches);
     let holds_numbers = counts.iter().filter(|column| column.is_numeric()).count() * 2 >= counts.len();
@@ -61,6 +68,28 @@ pub fn two_rater_table(survey: &Survey) -> Option<Plan> {
             survey.columns.clone()
         },
     })
+}
+
+/// A column that heads no row may be a category that one rater never used, or a figure about the row.
+pub fn ask_about_extra_column(survey: &Survey, plan: &Plan) -> Result<(), Refusal> {
+    let [labels] = &plan.items[..] else { return Ok(()) };
+    let heads_a_row = |&column: &usize| {
+        Keys::new(survey.reading)
+            .of_rating(survey.profiles[column].heading())
+            .is_none_or(|key| survey.profiles[*labels].labels.contains_key(&key))
+    };
+    if survey.reading.layout.is_some() || !survey.columns.is_empty() || plan.values.iter().all(heads_a_row) {
+        return Ok(());
+    }
+    let (matched, extra): (Vec<usize>, Vec<usize>) = plan.values.iter().copied().partition(heads_a_row);
+    let columns =
+        |columns: &[usize]| Params::default().with("layout", "contingency").with_all("column", survey.names(columns));
+    Err(Refusal::new(format!(
+        "No row is labelled {}. Is that a category, or something else?",
+        listed(survey.names(&extra).iter().map(|name| quoted(name)))
+    ))
+    .choice("A category that only one rater used", columns(&plan.values))
+    .choice("Something else: ignore it", columns(&matched)))
 }
 
 /// The candidates that can hold counts. Beside two or more columns of numbers, words are not counts.
@@ -83,9 +112,8 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Layout, Refusal> {
     }
 
     let are_marks = columns.iter().all(|column| column.span().1 <= 1.0);
-    if columns.iter().any(|column| column.field.list_name().is_some())
-        || (are_marks && rows > columns.len() && common_total(&columns).is_none())
-    {
+    let are_lists = columns.iter().any(|column| column.field.list_name().is_some());
+    if (are_lists || (are_marks && rows > columns.len())) && common_total(&columns).is_none() {
         return Ok(Layout::Raters);
     }
 
@@ -95,13 +123,15 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Layout, Refusal> {
     let has_zeros = columns.iter().any(|column| column.numbers().any(|number| number == 0.0));
     let has_gaps = columns.iter().any(|column| column.fullness() < 1.0);
     let total = common_total(&columns);
-    let is_named = survey.frame.header.is_some();
+    let is_named = survey.frame.header.is_some() && !are_lists;
     let correlation = mean_correlation(&columns);
     let detail = match total {
         _ if is_square && !(total.is_some() && rows >= 5 && is_named) => {
             "This square table of numbers can be read in several ways. What is it?".to_owned()
         }
-        _ if are_categories || survey.reading.row_total.is_some() => return Ok(Layout::Counts),
+        _ if (are_categories && (total.is_some() || correlation <= 0.0)) || survey.reading.row_total.is_some() => {
+            return Ok(Layout::Counts);
+        }
         Some(_) if is_named && has_zeros && rows >= 5 => return Ok(Layout::Counts),
         Some(total) => format!("The rows add up to {total}. Are these ratings, or counts of raters?"),
         None if correlation > 0.2 && !(are_numbers && has_zeros) && !are_vote_counts(&columns) => {

@@ -5,7 +5,7 @@ use super::raters::alike_groups;
 use super::{Plan, Survey};
 use crate::dataset::Layout;
 use crate::import::layouts::number_cases;
-use crate::import::words::{heads_raters, names_aside, names_case, names_label, names_rater};
+use crate::import::words::{heads_raters, names_aside, names_case, names_covariate, names_label, names_rater};
 use crate::params::Params;
 use crate::refusal::Refusal;
 
@@ -16,7 +16,9 @@ pub fn looks_long(survey: &Survey) -> bool {
         return false;
     }
     let repeats = |column: &Profile| column.variety() <= 0.75;
-    let has_repeated_cases = columns.iter().any(|column| names_case(column.heading()) && repeats(column));
+    let has_repeated_cases = columns
+        .iter()
+        .any(|column| names_case(column.heading()) && !column.heading().contains(char::is_numeric) && repeats(column));
     let wide_raters =
         columns.iter().filter(|column| names_rater(column.heading()) && !heads_raters(column.heading())).count();
     if let Some(rater) = named_rater_column(survey) {
@@ -33,7 +35,7 @@ pub fn looks_long(survey: &Survey) -> bool {
             && (has_repeated_cases || (is_unlike_others && !has_distinct_cases(survey)));
     }
     let ratings = columns.iter().filter(|column| !names_case(column.heading()) && !names_aside(column.heading()));
-    (has_repeated_cases && ratings.count() == 1) || (columns.len() == 3 && unnamed_roles(survey, &columns).is_some())
+    (has_repeated_cases && ratings.count() == 1) || unnamed_roles(survey, &columns).is_some()
 }
 
 fn has_distinct_cases(survey: &Survey) -> bool {
@@ -55,6 +57,12 @@ fn named_rater_column<'a>(survey: &'a Survey) -> Option<&'a Profile<'a>> {
 /// Of three unlike columns, the case and the rater are the two that together tell the rows apart.
 fn unnamed_roles(survey: &Survey, columns: &[&Profile]) -> Option<[usize; 3]> {
     let rows = survey.frame.row_count();
+    // A row number before them changes nothing.
+    let columns = match columns {
+        [number, rest @ ..] if rest.len() == 3 && number.variety() == 1.0 && number.is_numeric() => rest,
+        [_, _, _] => columns,
+        _ => return None,
+    };
     let are_unlike = alike_groups(columns).len() > 1
         || columns.iter().any(|column| column.distinct >= 3 * columns[2].distinct.max(3));
     let tell_rows_apart = |&[item, rater, _]: &[&Profile; 3]| {
@@ -78,7 +86,6 @@ pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
         .or_else(|| named_rater_column(survey).filter(|_| !is_rater_left_out).map(|column| column.field.index));
     if rater.is_none()
         && survey.items.is_empty()
-        && columns.len() == 3
         && let Some([item, rater, last]) =
             unnamed_roles(survey, &columns).filter(|roles| label.is_none_or(|label| label == roles[2]))
     {
@@ -161,12 +168,22 @@ fn case_columns(survey: &Survey, free: &[&Profile], rater: Option<usize>, has_la
 
 fn label_column(survey: &Survey, free: &[&Profile], items: &[usize], rater: Option<usize>) -> Result<usize, Refusal> {
     let named: Vec<&Profile> = free.iter().copied().filter(|column| names_label(column.heading())).collect();
+    // A detail of the case or of the rater is the same on all their rows.
+    let is_fixed_by = |key: &[usize], column: usize| {
+        !key.is_empty() && distinct_rows(survey, key) == distinct_rows(survey, &[key, &[column]].concat())
+    };
+    let is_detail = |column: &Profile| {
+        names_covariate(column.heading())
+            || [items, rater.as_slice()].iter().any(|key| is_fixed_by(key, column.field.index))
+    };
     match (free, &named[..]) {
         ([], _) => Err(Refusal::new(
             "With one rating a row, a column must hold the labels, and none seems to. Say which does.",
         )),
         ([only], _) => Ok(only.field.index),
-        (_, [only]) if !only.heading().contains(['_', ' ']) => Ok(only.field.index),
+        (_, [only]) if free.iter().all(|other| other.field.index == only.field.index || is_detail(other)) => {
+            Ok(only.field.index)
+        }
         _ => {
             let known = Params::default()
                 .with("layout", "long")
@@ -178,6 +195,22 @@ fn label_column(survey: &Survey, free: &[&Profile], items: &[usize], rater: Opti
             }))
         }
     }
+}
+
+/// Adds the ways to read the table with one rating a row, if its cases repeat and another column tells their rows apart.
+pub fn offer_readings(survey: &Survey, mut question: Refusal) -> Refusal {
+    let varied = || survey.profiles.iter().filter(|column| column.distinct > 1 && column.variety() <= 0.5).take(20);
+    let Some(item) = varied().find(|column| names_case(column.heading())) else { return question };
+    let tells_rows_apart =
+        |column: &&Profile| distinct_rows(survey, &[item.field.index, column.field.index]) == survey.frame.row_count();
+    let Some(rater) = varied().find(tells_rows_apart) else { return question };
+    let (item, rater) = (item.field.name, rater.field.name);
+    for label in varied().map(|column| column.field.name).filter(|&name| name != item && name != rater) {
+        let options =
+            Params::default().with("layout", "long").with("item", item).with("rater", rater).with("label", label);
+        question = question.choice(format!("One rating a row: {label}, with the raters in {rater}"), options);
+    }
+    question
 }
 
 fn distinct_rows(survey: &Survey, columns: &[usize]) -> usize {

@@ -3,6 +3,8 @@
 mod families;
 mod layout;
 mod long;
+mod odd_rows;
+mod outsiders;
 mod profile;
 mod raters;
 mod roles;
@@ -54,23 +56,28 @@ pub fn plan(frame: &Frame, reading: &Reading) -> Result<Plan, Refusal> {
         return long::plan(&survey);
     }
     if let Some(plan) = layout::two_totals(&survey).or_else(|| layout::two_rater_table(&survey)) {
+        layout::ask_about_extra_column(&survey, &plan)?;
         return Ok(plan);
     }
 
     let roles = roles::assign(&survey);
+    let or_long = |question| long::offer_readings(&survey, question);
     if reading.layout.is_none_or(|layout| layout == Layout::Raters) {
         raters::ask_about_frequencies(&survey, &roles)?;
     }
     let layout = match reading.layout.or(survey.frequency.map(|_| Layout::Raters)) {
         Some(layout) => layout,
-        None => layout::choose(&survey, &roles)?,
+        None => layout::choose(&survey, &roles).map_err(or_long)?,
     };
     let values = match layout {
         _ if !survey.columns.is_empty() => survey.columns.clone(),
-        Layout::Raters => raters::choose(&survey, &roles)?,
+        Layout::Raters => raters::choose(&survey, &roles).map_err(or_long)?,
         _ => layout::count_columns(&survey, &roles),
     };
-    Ok(Plan { layout, items: roles.items, rater: None, values, frequency: survey.frequency })
+    let items = roles.items.into_iter().filter(|&item| Some(item) != survey.frequency).collect();
+    let plan = Plan { layout, items, rater: None, values, frequency: survey.frequency };
+    odd_rows::ask(&survey, &plan)?;
+    Ok(plan)
 }
 
 /// The columns of one rater's own file that name the cases, and those that may be ratings.
@@ -83,6 +90,15 @@ pub fn case_and_rating_columns(frame: &Frame, reading: &Reading) -> Result<(Vec<
         && survey.profiles[1].variety() < 1.0
     {
         items.push(0);
+    }
+    // pandas and R number the rows of each file afresh, so that number says nothing about the case.
+    let is_row_number =
+        matches!(items[..], [0]) && !survey.profiles[0].field.has_heading() && survey.profiles[0].is_numeric();
+    let is_unique_text = |column: &&Profile| {
+        !column.is_numeric() && !column.is_times() && column.variety() == 1.0 && column.fullness() == 1.0
+    };
+    if let Some(text) = survey.profiles.iter().find(is_unique_text).filter(|_| is_row_number) {
+        items = vec![text.field.index];
     }
     let is_own_name = |column: &Profile| heads_raters(column.heading()) && column.distinct == 1;
     candidates.retain(|column| !items.contains(column) && !is_own_name(&survey.profiles[*column]));

@@ -1,9 +1,11 @@
 //! Which of the candidate columns are raters of one variable.
 
-use super::Survey;
+use indexmap::IndexSet;
+
 use super::families::{Family, families};
 use super::profile::Profile;
 use super::roles::Roles;
+use super::{Survey, outsiders};
 use crate::import::layouts::number_cases;
 use crate::import::words::{heads_raters, names_case, names_covariate, names_frequency, names_rater};
 use crate::params::Params;
@@ -21,33 +23,42 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Vec<usize>, Refusal> {
     let families = families(&rated);
     let are_all_alike = groups.len() <= 1;
 
-    let (plain, doubtful): (Vec<&Profile>, Vec<&Profile>) =
-        rated.iter().partition(|column| !is_doubtful(column, &rated));
-    let options = match &families[..] {
-        [family] if family.columns.len() == rated.len() => return Ok(candidates.clone()),
+    let outsiders = outsiders::find(&rated);
+    let all: Vec<usize> = rated.iter().map(|column| column.field.index).collect();
+    // Two columns with labels of their own get a better question later: how do these match?
+    let is_bare_pair = rated.len() == 2 && roles.items.len() + candidates.len() == survey.profiles.len();
+    let detail = match &families[..] {
+        [family] if family.columns == all => return Ok(candidates.clone()),
         [family] if are_others_unlike(survey, family, &rated) => return Ok(family.columns.clone()),
-        [] if !doubtful.is_empty() && plain.len() >= 2 => {
-            vec![Family { name: String::new(), columns: plain.iter().map(|column| column.field.index).collect() }]
+        [_, _, ..] => "This table seems to hold several variables. Which should be analysed?".to_owned(),
+        [] if !are_all_alike && is_bare_pair && !rated.iter().all(|column| column.is_numeric()) => {
+            return Ok(candidates.clone());
         }
-        [] if are_all_alike || rated.len() == 2 => return Ok(candidates.clone()),
-        [] => groups
-            .into_iter()
-            .filter(|group| group.len() >= 2)
-            .map(|columns| Family { name: String::new(), columns })
-            .collect(),
-        _ => families,
+        [] | [_] if !are_all_alike => unlike_columns_message(&rated),
+        [] if outsiders::are_unrelated(&rated) => {
+            format!("The columns {} hardly agree. Are they the raters?", listed(survey.names(&all)))
+        }
+        [] if outsiders.is_empty() => return Ok(candidates.clone()),
+        _ => "Which columns are the raters?".to_owned(),
     };
 
-    let detail = match (options.len(), are_all_alike) {
-        (2.., _) => "This table seems to hold several variables. Which should be analysed?".to_owned(),
-        (_, true) => "Which columns are the raters?".to_owned(),
-        (_, false) => unlike_columns_message(&rated),
-    };
+    let mut options: Vec<Vec<usize>> = families.into_iter().map(|family| family.columns).collect();
+    let without =
+        |dropped: &[usize]| all.iter().copied().filter(|column| !dropped.contains(column)).collect::<Vec<_>>();
+    if options.len() < 2 {
+        options.push(without(&outsiders));
+        options.extend(outsiders.iter().take(4).map(|&outsider| without(&[outsider])));
+    }
+    if options.len() < 6 {
+        options.extend(groups);
+    }
+    let options: IndexSet<Vec<usize>> =
+        options.into_iter().filter(|columns| columns.len() >= 2 && *columns != all).collect();
     let columns =
         |columns: &[usize]| Params::default().with("layout", "raters").with_all("column", survey.names(columns));
     let mut question = Refusal::new(detail);
-    for family in options.iter().take(MAX_CHOICES) {
-        question = question.choice(listed(survey.names(&family.columns)), columns(&family.columns));
+    for option in options.iter().take(MAX_CHOICES) {
+        question = question.choice(listed(survey.names(option)), columns(option));
     }
     if are_all_alike || options.len() < 2 {
         question = question
@@ -99,41 +110,39 @@ pub fn alike_groups(columns: &[&Profile]) -> Vec<Vec<usize>> {
     groups.into_iter().map(sorted).collect()
 }
 
-/// A column that holds the raters' labels, but that its name, its order or its place marks as something else.
-fn is_doubtful(column: &Profile, all: &[&Profile]) -> bool {
-    let is_arranged = |column: &Profile| {
-        let codes = &column.field.column.codes;
-        let in_blocks = codes.chunk_by(|a, b| a == b).count() == column.distinct;
-        let in_turns = codes.iter().zip(&codes[column.distinct.min(codes.len())..]).all(|(a, b)| a == b);
-        codes.len() >= 8 && column.distinct * 2 <= codes.len() && (in_blocks || in_turns)
-    };
-    let is_beside = column.fullness() < 0.5
-        && column.field.column.position - all[0].field.column.position
-            > (column.field.index - all[0].field.index) as u32;
-    let is_out_of_step = is_arranged(column) && all.iter().filter(|other| !is_arranged(other)).count() >= 2;
-    !names_rater(column.heading()) && (names_covariate(column.heading()) || is_beside || is_out_of_step)
-}
-
-/// Rows that are all different, beside a column called "count", may each stand for many cases.
+/// Rows that are all different, beside a column of whole numbers, may each stand for many cases.
+/// Either that column is called "count", or the rows list nearly every pattern that there could be.
 pub fn ask_about_frequencies(survey: &Survey, roles: &Roles) -> Result<(), Refusal> {
-    let is_frequency = |column: &&Profile| {
-        names_frequency(column.heading()) && column.is_numeric() && !survey.items.contains(&column.field.index)
-    };
-    let Some(column) =
-        survey.profiles.iter().find(is_frequency).filter(|_| survey.frequency.is_none() && survey.columns.is_empty())
-    else {
+    let (rows, Some(column)) = (
+        survey.frame.row_count(),
+        survey.profiles.iter().find(|column| names_frequency(column.heading())).or(survey.profiles.last()),
+    ) else {
         return Ok(());
     };
-    let raters: Vec<usize> = roles.candidates.iter().copied().filter(|&other| other != column.field.index).collect();
-    let is_total = !roles.candidates.contains(&column.field.index)
+    let index = column.field.index;
+    let is_settled = survey.frequency.is_some() || !survey.columns.is_empty() || survey.items.contains(&index);
+    if is_settled || !column.is_numeric() || names_rater(column.heading()) {
+        return Ok(());
+    }
+    let raters: Vec<usize> = (0..survey.profiles.len())
+        .filter(|other| *other != index && (roles.candidates.contains(other) || survey.profiles.len() == 3))
+        .collect();
+    let patterns = survey.select(&raters).iter().map(|rater| rater.distinct as f64).product::<f64>();
+    let lists_patterns = rows >= 4
+        && rows as f64 >= 0.75 * patterns
+        && survey.select(&raters).iter().all(|rater| rater.distinct >= 2 && rater.span().1 < column.span().1);
+    let is_total = !roles.candidates.contains(&index)
         && survey.select(&raters).iter().all(|other| other.is_numeric() && other.distinct > 2);
-    if raters.len() < 2 || is_total || number_cases(&survey.frame.select(&raters)).1 < survey.frame.row_count() {
+    let is_named = names_frequency(column.heading()) && !is_total;
+    if raters.len() < 2 || !(is_named || lists_patterns) || number_cases(&survey.frame.select(&raters)).1 < rows {
         return Ok(());
     }
     let columns = Params::default().with_all("column", survey.names(&raters));
+    let everything = Params::default().with_all("column", survey.names(&[&raters[..], &[index]].concat()));
     Err(Refusal::new(format!("Does the column {} say how many cases each row stands for?", quoted(column.field.name)))
         .choice("Yes, count each row that many times", columns.clone().with("frequency", column.field.name))
-        .choice("No, ignore it", columns))
+        .choice("No, ignore it", columns)
+        .choice("No, it is like the other columns", everything))
 }
 
 /// Beside columns named as raters, those that neither are so named nor hold their labels are something else.

@@ -58,9 +58,12 @@ pub fn assign(survey: &Survey) -> Roles {
 fn category_columns(columns: &[&Profile]) -> Vec<usize> {
     let numeric: Vec<&Profile> =
         columns.iter().copied().filter(|column| column.is_numeric() && !names_total(column.heading())).collect();
+    let is_labelled_square =
+        columns.first().is_some_and(|first| !first.is_numeric() && first.field.filled() == numeric.len());
     let are_categories = |columns: &&[&Profile]| {
         let headings: Vec<&str> = columns.iter().map(|column| column.heading()).collect();
-        known_steps(&headings).is_some() || common_total(columns).is_some()
+        let has_margin = columns.split_last().is_some_and(|(last, parts)| is_sum(last, parts));
+        known_steps(&headings).is_some() || common_total(columns).is_some() || has_margin || is_labelled_square
     };
     let without_first = numeric.get(1..).unwrap_or_default();
     let found = [&numeric[..], without_first].into_iter().find(are_categories);
@@ -150,7 +153,7 @@ fn find_derived(columns: &[&Profile]) -> Option<usize> {
     ends.into_iter().find(is_derived).or(Some(ends[0]).filter(marks_matches)).map(|(column, _)| column.field.index)
 }
 
-fn is_sum(column: &Profile, parts: &[&Profile]) -> bool {
+pub fn is_sum(column: &Profile, parts: &[&Profile]) -> bool {
     let rows = column.field.column.codes.len();
     let adds_up = |row: usize| {
         let sum: f64 = parts.iter().filter_map(|part| part.number_at(row)).sum();

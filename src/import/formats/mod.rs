@@ -40,10 +40,11 @@ fn wrong_type() -> Refusal {
 }
 
 fn read_text(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
-    // The detector is slow on text that is not ASCII, and this much of it is plenty.
-    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (64 << 10))];
+    // The detector is slow, and only what follows the first byte that is not ASCII tells it anything.
+    let ascii = Encoding::ascii_valid_up_to(bytes);
+    let sample = ascii.saturating_sub(16)..bytes.len().min(ascii + (64 << 10));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, sample.len() == bytes.len());
+    detector.feed(&bytes[sample.clone()], sample.end == bytes.len());
     let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
 
     let start = text[..text.floor_char_boundary(4096)].trim_start().to_lowercase();

@@ -155,9 +155,12 @@ fn choose_sheet(
     }
     if with_tables.len() > 1 {
         let question = Refusal::new("Several sheets hold a table. Which has the ratings?");
-        return Err(with_tables
-            .into_iter()
-            .fold(question, |question, name| question.choice(name, Params::default().with("sheet", name))));
+        let question = with_tables
+            .iter()
+            .fold(question, |question, name| question.choice(*name, Params::default().with("sheet", name)));
+        return Err(
+            question.choice("Each sheet holds one rater's", Params::default().with_all("rater_sheet", with_tables))
+        );
     }
     Ok(best)
 }

@@ -52,6 +52,9 @@ fn is_summary(evidence: &Evidence, body_start: usize, row: usize) -> bool {
     let table = evidence.table;
     let mut cells = table.filled_cells(row);
     let Some((column, first)) = cells.next() else { return false };
+    if closes_margins(table, body_start, row) {
+        return true;
+    }
     if Key::of(first).number().is_none() {
         let is_figure =
             |(_, text): (usize, &str)| Key::of(text).number().is_some() || text.starts_with('#') || names_summary(text);
@@ -63,6 +66,14 @@ fn is_summary(evidence: &Evidence, body_start: usize, row: usize) -> bool {
         return (is_named && cells.all(is_figure)) || is_all;
     }
     column > 0 && (body_start..row).all(|above| !table.text(above, 0).is_empty()) && holds_sums(table, body_start, row)
+}
+
+/// The sums of the columns, the last of which adds up the others: a table's margins, in any language.
+fn closes_margins(table: &Table, body_start: usize, row: usize) -> bool {
+    let numbers: Vec<f64> = table.filled_cells(row).filter_map(|(_, text)| Key::of(text).number()).collect();
+    let is_grand_total =
+        numbers.split_last().is_some_and(|(last, parts)| parts.len() >= 2 && *last == parts.iter().sum::<f64>());
+    is_grand_total && row - body_start < table.columns.len() && holds_sums(table, body_start, row)
 }
 
 /// Whether each number in `row` is the sum or the mean of those above it, and not just another rating.

@@ -52,6 +52,8 @@ impl Frame {
     pub fn find(mut table: Table, reading: &Reading, notes: &mut Vec<Note>) -> Result<Self, Refusal> {
         let is_turned = reading.transpose == Some(true);
         if let Some(headings) = table.headings.take().filter(|_| !is_turned) {
+            let is_skipped = |&row: &usize| reading.skipped_rows.contains(&(table.rows[row].position + 1));
+            table.remove_rows(&(0..table.rows.len()).filter(is_skipped).take(table.rows.len() - 1).collect::<Vec<_>>());
             return Ok(Self { header: Some(Header { row: 0, width: u32::MAX }), ..Self::with_names(table, headings) });
         }
         if let Some(area) = regions::find_cross_table(&table, reading)? {
@@ -84,7 +86,12 @@ impl Frame {
         let repeats_header =
             |&row: &usize| top.is_distinctive && top.row.is_some_and(|header| table.are_rows_equal(header, row));
         let outside: Vec<usize> =
-            (0..body.start).chain(body.clone().filter(repeats_header)).chain(body.end..table.rows.len()).collect();
+            (0..body.start)
+                .chain(body.clone().filter(|row| {
+                    repeats_header(row) || reading.skipped_rows.contains(&(table.rows[*row].position + 1))
+                }))
+                .chain(body.end..table.rows.len())
+                .collect();
         notes.extend(skipped(&table, outside.iter().copied().filter(|&row| Some(row) != top.row)));
 
         let header = top.row.map(|row| Header {

@@ -5,6 +5,7 @@ use super::{Cases, Source};
 use crate::agreement::{Categories, Vote};
 use crate::dataset::{Dataset, Layout, Order};
 use crate::import::labels::{Key, Labels, Scale};
+use crate::import::words::tokens;
 use crate::note::Note;
 use crate::refusal::{Problems, Refusal};
 use crate::text::count;
@@ -21,6 +22,7 @@ pub fn build(source: &Source, notes: &mut Vec<Note>) -> Result<Dataset, Refusal>
     let columns = meet_headings(&mut labels, &column_labels)?;
 
     let is_shared = |label: &&str| column_labels.iter().any(|other| Key::of(other) == Key::of(label));
+    let row_labels = row_labels.map(|down| respelt(&down, &column_labels).unwrap_or(down));
     let rows = match row_labels {
         Some(down) if down.iter().any(is_shared) => {
             if let (Some(row), Some(field)) = (down.iter().position(|label| label.is_empty()), items.first()) {
@@ -73,6 +75,26 @@ pub fn build(source: &Source, notes: &mut Vec<Note>) -> Result<Dataset, Refusal>
     }
     problems.refuse_any()?;
     cases.finish(Layout::Contingency, scale, missing)
+}
+
+/// The columns' labels in the rows' order, if the two differ only in a word that each side repeats,
+/// as `Ann yes` and `Bo yes` do.
+fn respelt<'a>(down: &[&str], across: &[&'a str]) -> Option<Vec<&'a str>> {
+    let telling_words = |side: &[&str]| -> Vec<Vec<String>> {
+        let words: Vec<Vec<String>> = side.iter().map(|label| tokens(label)).collect();
+        let is_telling = |word: &&String| !words.iter().all(|label| label.contains(word));
+        words.iter().map(|label| label.iter().filter(is_telling).cloned().collect()).collect()
+    };
+    let across_words = telling_words(across);
+    let only_match = |words: &Vec<String>| match (0..across.len())
+        .filter(|&at| across_words[at] == *words)
+        .collect::<Vec<_>>()[..]
+    {
+        [only] => Some(across[only]),
+        _ => None,
+    };
+    let is_unshared = !down.iter().any(|label| across.iter().any(|other| Key::of(label) == Key::of(other)));
+    telling_words(down).iter().map(only_match).collect::<Option<_>>().filter(|_| is_unshared)
 }
 
 /// One row of two counts: the cases agreed on, then the others.

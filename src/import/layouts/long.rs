@@ -26,14 +26,17 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
     let Source { frame, reading, items, values } = source;
     let Coding { scale, categories_by_code } = labels::code(frame, values, reading, notes)?;
     let category = |row: usize| categories_by_code[0][values[0].column.codes[row] as usize];
-    let rated_rows = (0..frame.row_count()).filter(|&row| category(row).is_some());
-    check_names(source, rater, rated_rows.clone())?;
-
-    let (names, raters_by_code) = rater.map(|field| number_raters(field, rated_rows.clone())).transpose()?.unzip();
+    let rated_rows: Vec<u32> =
+        (0..frame.row_count()).filter(|&row| category(row).is_some()).map(|row| row as u32).collect();
+    let number_rows = || {
+        check_names(source, rater, &rated_rows)
+            .and_then(|()| rater.map(|field| number_raters(field, &rated_rows)).transpose())
+    };
+    let (raters, (case_of_row, case_count)) = rayon::join(number_rows, || number_cases(items));
+    let (names, raters_by_code) = raters?.unzip();
     let rater_at = |row: usize| {
         rater.zip(raters_by_code.as_ref()).map_or(0, |(field, raters)| raters[field.column.codes[row] as usize])
     };
-    let (case_of_row, case_count) = number_cases(items);
     let rating = |row: usize| {
         let vote = Vote { rater: rater_at(row), category: category(row)? };
         Some((case_of_row[row] as usize, Rating { vote, row: row as u32 }))
@@ -82,7 +85,7 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
         ));
     }
     note_unrated_cases(unrated, notes);
-    cases.finish(Layout::Long, scale, (frame.row_count() - rated_rows.count()) as u64)
+    cases.finish(Layout::Long, scale, (frame.row_count() - rated_rows.len()) as u64)
 }
 
 /// Numbers the distinct combinations of some columns' texts. Returns each row's number, and how many there are.
@@ -109,10 +112,10 @@ pub fn number_cases(fields: &[Field]) -> (Vec<u32>, usize) {
     (numbers, distinct.rows().len())
 }
 
-fn check_names(source: &Source, rater: Option<Field>, rated_rows: impl Iterator<Item = usize>) -> Result<(), Refusal> {
+fn check_names(source: &Source, rater: Option<Field>, rated_rows: &[u32]) -> Result<(), Refusal> {
     let Source { frame, items, .. } = source;
     let mut problems = Problems::default();
-    for row in rated_rows {
+    for row in rated_rows.iter().map(|&row| row as usize) {
         if items.iter().all(|field| field.column.codes[row] == EMPTY) {
             problems.add(|| {
                 frame.cell_problem(row, items[0].index, "this rating has no case. Repeat the case on each of its rows.")
@@ -132,9 +135,9 @@ fn check_names(source: &Source, rater: Option<Field>, rated_rows: impl Iterator<
 }
 
 /// The names of those who rated something, in any letter case, and the rater of each code.
-fn number_raters(field: Field, rated_rows: impl Iterator<Item = usize>) -> Result<(Vec<String>, Vec<u32>), Refusal> {
+fn number_raters(field: Field, rated_rows: &[u32]) -> Result<(Vec<String>, Vec<u32>), Refusal> {
     let mut has_rated = vec![false; field.column.code_count()];
-    rated_rows.for_each(|row| has_rated[field.column.codes[row] as usize] = true);
+    rated_rows.iter().for_each(|&row| has_rated[field.column.codes[row as usize] as usize] = true);
     let (mut names, mut numbers, mut by_code) = (Vec::new(), HashMap::default(), vec![0; has_rated.len()]);
     for (code, text, _) in field.texts().filter(|(code, ..)| has_rated[*code as usize]) {
         by_code[code as usize] = *numbers.entry(folded(text)).or_insert_with(|| {
@@ -183,7 +186,18 @@ fn offer_rounds(source: &Source, rater: Field, mut refusal: Refusal) -> Refusal 
                 .with("label", values[0].name);
             refusal.detail =
                 "Some raters gave one case two labels. Does another column tell these ratings apart?".to_owned();
-            refusal = refusal.choice(format!("Each {} is a separate case", quoted(field.name)), options);
+            refusal = match rater.codes().count() {
+                // One model, run several times.
+                1 => {
+                    let cases =
+                        Params::default().with("layout", "long").with_all("item", items.iter().map(|field| field.name));
+                    refusal.choice(
+                        format!("Each {} is a rater", quoted(field.name)),
+                        cases.with("rater", field.name).with("label", values[0].name),
+                    )
+                }
+                _ => refusal.choice(format!("Each {} is a separate case", quoted(field.name)), options),
+            };
         }
     }
     refusal

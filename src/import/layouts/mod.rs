@@ -141,9 +141,8 @@ impl<'a> Cases<'a> {
         self.cases.push(Case { pattern, row: self.source.frame.row_number(row) });
         if let [first, rest @ ..] = &self.source.items[..] {
             let part = |field: &Field<'a>| field.column.bytes(field.column.codes[row]);
-            self.names.push(
-                part(first).iter().chain(rest.iter().flat_map(|field| b" / ".iter().chain(part(field)))).copied(),
-            );
+            self.names.push(part(first).iter().copied());
+            rest.iter().for_each(|field| self.names.extend_last(b" / ".iter().chain(part(field)).copied()));
         }
     }
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::Mode;
-use crate::agreement::{Band, Coefficient, Method, Scale};
+use crate::agreement::{Band, Coefficient, Id, Method, Scale};
 use crate::form::{Action, Sharing};
 use crate::report::Report;
 use crate::report::figures::{self, percent};
@@ -97,9 +97,14 @@ fn scale(leading: &Coefficient) -> Option<AnyView> {
 fn agreements(report: &Report, leading: &Coefficient) -> Option<AnyView> {
     let exact = report.agreement.exact().estimate.filter(|_| !leading.id.is_percentage())?;
     let is_exact = leading.observed.is_some_and(|observed| percent(observed) == percent(exact));
+    let observed = match leading.id {
+        Id::KrippendorffAlpha => "Observed, as alpha counts it (Po)",
+        _ if is_exact => "Observed agreement (Po)",
+        _ => "Weighted agreement (Po)",
+    };
     let shown = [
         (!is_exact).then(|| ("Percent agreement", percent(exact))),
-        leading.observed.map(|share| ("Observed agreement (Po)", percent(share))),
+        leading.observed.map(|share| (observed, percent(share))),
         leading.expected.map(|share| ("Chance agreement (Pe)", percent(share))),
         leading.p.map(|p| ("Against chance", figures::p_statement(p))),
     ];
