@@ -4,7 +4,7 @@ export PATH := $(CONCORD_TOOLS)/rust-1.96.0/bin:$(CONCORD_TOOLS)/tools/bin:$(PAT
 # Through a shell, so that even an old make finds commands on the PATH above.
 SHELL := /usr/bin/env bash
 
-.PHONY: run build dev test lint format coverage tools test-tools
+.PHONY: run build dev test test-exports lint format coverage tools test-tools
 
 run: build
 	target/release/concord
@@ -18,6 +18,10 @@ dev: tools
 test: lint build
 	scripts/with-postgres cargo test --locked
 	cd end2end && npx playwright test
+
+# Needs pdflatex; Rscript with irr and psych; python3 with statsmodels, krippendorff and pingouin.
+test-exports: tools
+	cargo test --locked --test suite other_programs -- --ignored
 
 lint: test-tools
 	cargo fmt --check

@@ -1,16 +1,39 @@
 // @ts-check
 // The little that pages without WebAssembly need: copy buttons, the widget's preview, and its height.
 
+/** @param {HTMLInputElement} field */
+async function write(field) {
+  if (!("rich" in field.dataset)) {
+    return navigator.clipboard.writeText(field.value);
+  }
+  // The newer call parses HTML under this page's policy, which would strip the table's rules.
+  /** @param {ClipboardEvent} event */
+  const fill = (event) => {
+    event.clipboardData?.setData("text/html", field.value);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (!isCopied) {
+    throw new Error("not copied");
+  }
+}
+
 /** @param {HTMLElement} button */
 async function copy(button) {
   const field = /** @type {HTMLInputElement} */ (document.getElementById(button.dataset.copy ?? ""));
-  const status = /** @type {HTMLElement} */ (button.nextElementSibling);
+  const status = /** @type {HTMLElement} */ (button.closest(".copy, .actions")?.querySelector("[role=status]"));
   try {
-    await navigator.clipboard.writeText(field.value);
+    await write(field);
     status.textContent = "Copied";
+    button.closest("details.menu")?.removeAttribute("open");
   } catch {
     field.select();
-    status.textContent = "Selected: press Ctrl+C or ⌘C";
+    status.textContent =
+      field.type === "hidden"
+        ? "This browser would not copy. Download it under Export."
+        : "Selected: press Ctrl+C or ⌘C";
   }
 }
 

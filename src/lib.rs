@@ -14,9 +14,15 @@ pub mod analysis;
 #[cfg(feature = "ssr")]
 pub mod dataset;
 #[cfg(feature = "ssr")]
+pub mod export;
+#[cfg(feature = "ssr")]
+pub mod guides;
+#[cfg(feature = "ssr")]
 pub mod import;
 #[cfg(feature = "ssr")]
 pub mod note;
+#[cfg(feature = "ssr")]
+pub mod plot;
 #[cfg(feature = "ssr")]
 pub mod refusal;
 #[cfg(feature = "ssr")]

@@ -1,8 +1,8 @@
 //! A dataset as a plain table again, with the options that read it back unchanged.
 
-use crate::dataset::{Dataset, Layout, Order};
 use strum::VariantNames;
 
+use crate::dataset::{Dataset, Layout, Order};
 use crate::import::{Doubt, Key, USUAL_MISSING_MARKERS};
 use crate::params::Params;
 
@@ -19,18 +19,24 @@ pub struct Tabulated {
 }
 
 impl Dataset {
-    /// `None` if the table would have more than `max_cells` cells.
-    pub fn tabulate(&self, max_cells: usize) -> Option<Tabulated> {
+    /// The layout that [`Self::tabulate`] writes.
+    pub fn table_layout(&self) -> Layout {
         let (ratings, labels) = (&self.ratings, &self.ratings.categories().labels);
         let columns = ratings.raters().unwrap_or(labels);
-        let layout = match self.layout {
+        match self.layout {
             Layout::Totals => Layout::Totals,
             _ if self.cases.is_empty() => Layout::Contingency,
             Layout::Raters | Layout::Long if columns.len() > WIDEST => Layout::Long,
             _ if ratings.raters().is_some() => Layout::Raters,
             Layout::Raters | Layout::Long if labels.len() < 2 => Layout::Long,
             _ => Layout::Counts,
-        };
+        }
+    }
+
+    /// `None` if the table would have more than `max_cells` cells.
+    pub fn tabulate(&self, max_cells: usize) -> Option<Tabulated> {
+        let (ratings, labels, layout) = (&self.ratings, &self.ratings.categories().labels, self.table_layout());
+        let columns = ratings.raters().unwrap_or(labels);
         let cells = match layout {
             Layout::Totals => 2.0,
             Layout::Contingency => (labels.len() as f64).powi(2),

@@ -1,5 +1,6 @@
 //! Small pieces of English that messages share.
 
+use std::borrow::Borrow;
 use std::fmt::Display;
 
 /// A visitor's text in quotation marks, cut short if it is long.
@@ -44,14 +45,19 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// `a, b or c`.
-pub fn either(items: &[&str]) -> String {
+pub fn either<T: Display + Borrow<str>>(items: &[T]) -> String {
     joined(items, "or")
 }
 
-fn joined<T: Display + std::borrow::Borrow<str>>(items: &[T], conjunction: &str) -> String {
+fn joined<T: Display + Borrow<str>>(items: &[T], conjunction: &str) -> String {
     match items {
         [] => String::new(),
         [only] => only.to_string(),
         [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
     }
+}
+
+/// The text on one line, without the control characters that XML and LaTeX cannot hold.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

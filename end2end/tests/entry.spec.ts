@@ -190,7 +190,11 @@ test("a typed number of categories that the data do not show is asked about", as
 
 test("a large file is sent once", async ({ calculator, page }) => {
   const sizes: number[] = [];
-  page.on("requestfinished", async (request) => sizes.push(Number((await request.allHeaders())["content-length"])));
+  page.on("requestfinished", async (request) => {
+    if (request.method() === "POST") {
+      sizes.push(Number((await request.allHeaders())["content-length"]));
+    }
+  });
   const buffer = Buffer.from(judges + judges.slice(judges.indexOf("\n") + 1).repeat(999));
   await calculator.upload({ name: "large.csv", mimeType: "text/csv", buffer });
   await expect(page.getByText("Read 12,000 cases")).toBeVisible();

@@ -81,7 +81,11 @@ for (const javaScriptEnabled of [true, false]) {
 
     test("large data are stored only after the dialog says so, and can be deleted", async ({ calculator, page }) => {
       const rows = Array.from({ length: 3000 }, (_, row) => `c${(row * row) % 97},c${(row * row * row) % 89}`);
-      await calculator.paste(`r1,r2\n${rows.join("\n")}`);
+      await calculator.upload({
+        name: "t.csv",
+        mimeType: "text/csv",
+        buffer: Buffer.from(`r1,r2\n${rows.join("\n")}`),
+      });
       await calculator.calculate();
       await calculator.press("Share");
       await expect(page.getByRole("dialog")).toContainText("will be stored on this server");
@@ -113,7 +117,7 @@ test("a link can be deleted from its dialog, and an outdated result cannot be sh
 
   await page.keyboard.press("Escape");
   await expect(page.getByRole("button", { name: "Share" })).toBeFocused();
-  await calculator.pasteBox.fill(`${patients}MRN-1,no,no,\n`);
+  await calculator.pasteBox.fill("not ratings");
   await expect(page.getByRole("button", { name: "Share" })).toBeHidden();
 });
 
@@ -129,8 +133,12 @@ test("labels stay text on the shared page, in its preview tags, in a copy and in
     await expect(page.locator("img[onerror], main script")).toHaveCount(0);
   };
 
-  for (const query of ["", "&case_names=true"]) {
-    const { url } = await (await request.post(`/api/v1/links?header=true${query}`, { data: data + rows })).json();
+  // A copy opens in the grid, or as pasted text if it has too many cases for that.
+  for (const times of [1, 501]) {
+    const made = await request.post("/api/v1/links?header=true&layout=raters&item=id&case_names=true", {
+      data: data + rows.repeat(times),
+    });
+    const { url } = await made.json();
     for (const address of [url, `/embed?link=${url.slice(3)}`]) {
       await page.goto(address);
       await expect(page.getByRole("region", { name: "Result" })).toContainText(labels[1]);
@@ -141,7 +149,7 @@ test("labels stay text on the shared page, in its preview tags, in a copy and in
     await page.goto(`${url}/edit`);
     const calculator = new Calculator(page);
     await calculator.hydrated();
-    expect(await (query ? calculator.pasteBox : calculator.cell(1, 1)).inputValue()).toContain(labels[0]);
+    expect(await (times > 1 ? calculator.pasteBox : calculator.cell(1, 1)).inputValue()).toContain(labels[0]);
     await calculator.calculate();
     await expect(calculator.result).toContainText(labels[1]);
     await expectNoMarkup();

@@ -2,23 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::bootstrap::Resampler;
 use super::by_category::category_kappas;
-use super::chance::Chance;
-use super::distance::{Distance, MAX_TABULATED_VALUES};
-use super::distributions::two_sided_p;
-use super::icc::intraclass_correlations;
+use super::distance::MAX_TABULATED_VALUES;
 use super::kendall::kendall_w;
-use super::model::{Definition, Evaluation, Metric, Model};
 use super::pairs::ByRater;
+use super::study::Study;
 use super::two_by_two::two_by_two;
 use super::{
-    Agreement, Coefficient, Confidence, Id, Interval, Method, Options, Ratings, Reason, Scale, Undefined, Weights,
-    recommend,
+    Agreement, Coefficient, Confidence, Id, Interval, Method, Options, Ratings, Reason, Scale, Weights, recommend,
 };
-
-/// Conger's kappa keeps a share for each rater and category; this bounds its memory.
-const MAX_RATER_SHARES: usize = 8_000_000;
 
 /// Why these options cannot be applied to these ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,21 +63,22 @@ pub fn analyze(ratings: &Ratings, options: &Options) -> Result<Agreement, Unfit>
         if options.scale() != Scale::Nominal {
             coefficients.push(kendall_w(ratings, votes));
         }
-        if options.scale().is_measured() {
-            coefficients.extend(intraclass_correlations(ratings, votes, &study.scores, options.confidence));
-        }
     }
+    coefficients.extend(study.intraclass_correlations());
+    coefficients.iter_mut().for_each(|coefficient| coefficient.judge(options.bands));
 
     let (recommended, reason) = recommend(ratings, options);
     Ok(Agreement { recommended, reason, coefficients, categories, pairs, two_by_two: two_by_two(ratings) })
 }
 
-/// The estimate alone of one chance-corrected coefficient, if it applies and is defined.
+/// The estimate alone of one coefficient that can lead, if it applies and is defined.
 /// Categories that nobody used or named are taken to lie at the top of the scale.
 pub fn estimate(ratings: &Ratings, options: &Options, id: Id) -> Option<f64> {
     let study = Study::new(ratings, options).ok()?;
-    let model = study.models().into_iter().find(|model| model.id == id && is_affordable(*model))?;
-    model.evaluate(ratings.frequencies()).estimate().ok()
+    match study.model(id) {
+        Some(model) => model.evaluate(ratings.frequencies()).estimate().ok(),
+        None => study.intraclass_correlations().into_iter().find(|icc| icc.id == id)?.estimate,
+    }
 }
 
 /// Percent agreement with Wilson's interval, which is all that two bare counts can give.
@@ -102,170 +95,6 @@ pub fn analyze_totals(agreed: f64, cases: f64, confidence: Confidence) -> Agreem
         pairs: Vec::new(),
         two_by_two: None,
     }
-}
-
-/// The ratings with the distances that the options call for.
-struct Study<'a> {
-    ratings: &'a Ratings,
-    options: &'a Options,
-    scores: Vec<f64>,
-    weighted: Metric,
-    /// These two are `None` when they equal `weighted`.
-    exact: Option<Metric>,
-    of_alpha: Option<Metric>,
-}
-
-impl<'a> Study<'a> {
-    fn new(ratings: &'a Ratings, options: &'a Options) -> Result<Self, Unfit> {
-        let categories = ratings.categories();
-        let values = categories.values.clone().filter(|_| options.uses_order() && !options.ranks);
-        let mut scores = values.unwrap_or_else(|| categories.ranks());
-        while let (true, Some(&last)) = (scores.len() < categories.count(), scores.last()) {
-            scores.push(last + 1.0);
-        }
-        if !scores.is_sorted_by(|a, b| a < b) && !scores.is_sorted_by(|a, b| a > b) {
-            return Err(Unfit::NumbersOutOfOrder);
-        }
-
-        let metric = |weights: Weights| match weights {
-            Weights::Ratio if scores.iter().any(|&score| score < 0.0) => Err(Unfit::NegativeRatio),
-            _ if Distance::is_tabulated(weights) && scores.len() > MAX_TABULATED_VALUES => {
-                Err(Unfit::TooManyValues(weights))
-            }
-            Weights::Ordinal => Ok(Metric::new(Distance::new(weights, categories.ranks()), ratings)),
-            _ => Ok(Metric::new(Distance::new(weights, scores.clone()), ratings)),
-        };
-        let if_different = |weights| (weights != options.weights()).then(|| metric(weights)).transpose();
-        let of_alpha = match options.scale() {
-            Scale::Nominal => if_different(Weights::Identity)?,
-            Scale::Ordinal => Some(Metric::of_midranks(&ratings.category_totals(), ratings)),
-            Scale::Interval => if_different(Weights::Quadratic)?,
-            Scale::Ratio => if_different(Weights::Ratio)?,
-        };
-        let (weighted, exact) = (metric(options.weights())?, if_different(Weights::Identity)?);
-        Ok(Self { ratings, options, scores, weighted, exact, of_alpha })
-    }
-
-    fn models(&self) -> Vec<Model<'_>> {
-        let raters = self.ratings.raters().map_or(0, <[_]>::len);
-        let weighted = Some(&self.weighted);
-        [
-            (Id::PercentAgreement, weighted),
-            (Id::ExactAgreement, self.exact.as_ref()),
-            (Id::CohenKappa, weighted.filter(|_| raters == 2)),
-            (Id::CongerKappa, weighted.filter(|_| raters > 2)),
-            (Id::FleissKappa, weighted),
-            (Id::FreeMarginalKappa, weighted),
-            (Id::GwetAc, weighted),
-            (Id::KrippendorffAlpha, self.of_alpha.as_ref().or(weighted)),
-        ]
-        .into_iter()
-        .filter_map(|(id, metric)| {
-            Some(Model { id, definition: Definition::of(id)?, ratings: self.ratings, metric: metric? })
-        })
-        .collect()
-    }
-
-    /// Each model's bootstrap interval, if that method was chosen. Undefined resamples are left out.
-    fn bootstrap(&self, models: &[Model]) -> Result<Vec<Option<Interval>>, Unfit> {
-        let Options { interval, resamples, seed, confidence, .. } = *self.options;
-        if interval != Method::Bootstrap || self.ratings.paired_cases() < 2.0 {
-            return Ok(vec![None; models.len()]);
-        }
-        let resampler = Resampler::new(self.ratings.frequencies());
-        let affordable =
-            resampler.affordable(models.iter().filter(|model| is_affordable(**model)).map(|model| model.work()).sum());
-        if resamples > affordable {
-            return Err(Unfit::TooManyResamples(affordable));
-        }
-        let estimates = resampler.run(resamples, seed, |frequencies| -> Vec<Option<f64>> {
-            let estimate =
-                |model: &Model| is_affordable(*model).then(|| model.evaluate(frequencies).estimate().ok())?;
-            models.iter().map(estimate).collect()
-        });
-        let interval = |model: usize| {
-            Interval::percentile(&mut estimates.iter().filter_map(|drawn| drawn[model]).collect::<Vec<_>>(), confidence)
-        };
-        Ok((0..models.len()).map(interval).collect())
-    }
-
-    fn coefficient(&self, model: Model, bootstrap: Option<Interval>) -> Coefficient {
-        if !is_affordable(model) {
-            return Coefficient::new(model.id, Err(Undefined::TooLarge), self.ratings.cases());
-        }
-        let plain = model.evaluate(self.ratings.frequencies());
-        let chance = model.definition.chance;
-        let cases = if chance.uses_shares() { plain.sums.cases } else { self.ratings.paired_cases() };
-        let mut coefficient = Coefficient::new(model.id, plain.estimate(), cases);
-        coefficient.observed = Some(1.0 - plain.observed_disagreement());
-        coefficient.expected = (chance != Chance::None).then_some(1.0 - plain.fit.expected);
-
-        let Some(se) = plain.standard_error() else { return coefficient };
-        let null_se = plain.null_standard_error(self.options.is_weighted());
-        self.add_inference(&mut coefficient, se, null_se, plain.sums.cases);
-        match self.options.interval {
-            Method::Bootstrap => coefficient.set_interval(Method::Bootstrap, bootstrap),
-            Method::Adjusted if model.id == Id::CongerKappa && self.is_conger_sparse() => {}
-            Method::Adjusted => self.adjust(&mut coefficient, &plain),
-            _ => {}
-        }
-        coefficient
-    }
-
-    fn light_kappa(&self, by_rater: &ByRater) -> Coefficient {
-        let (light, cases) = (by_rater.light_kappa(), self.ratings.cases());
-        let mut coefficient = Coefficient::new(Id::LightKappa, light.map(|(estimate, _)| estimate), cases);
-        if let Ok((_, Some(se))) = light {
-            self.add_inference(&mut coefficient, se, None, cases);
-        }
-        coefficient
-    }
-
-    /// Adds the test against chance, and the intervals that need only a standard error.
-    fn add_inference(&self, coefficient: &mut Coefficient, se: f64, null_se: Option<f64>, cases: f64) {
-        let (Some(estimate), confidence) = (coefficient.estimate, self.options.confidence) else { return };
-        coefficient.se = Some(se);
-        coefficient.conventional = coefficient.fitted(Some(Interval::normal(estimate, se, confidence)));
-        if !coefficient.id.is_percentage() {
-            coefficient.z = Some(estimate / null_se.unwrap_or(se)).filter(|z| z.is_finite());
-            coefficient.p = coefficient.z.map(two_sided_p);
-        }
-        match self.options.interval {
-            Method::Normal => coefficient.set_interval(Method::Normal, coefficient.conventional),
-            Method::T => coefficient.set_interval(Method::T, Interval::student(estimate, se, cases, confidence)),
-            _ => {}
-        }
-    }
-
-    fn adjust(&self, coefficient: &mut Coefficient, plain: &Evaluation) {
-        let (Some(estimate), Some(se)) = (coefficient.estimate, coefficient.se) else { return };
-        let (cases, confidence) = (self.ratings.paired_cases(), self.options.confidence);
-        if self.scores.len() == 1 {
-            // With one category the pseudo-cases cannot disagree, and would leave a single point.
-            return coefficient.set_interval(Method::Wilson, Some(Interval::wilson(estimate, cases, confidence)));
-        }
-        let padded = plain.with_pseudo_cases(self.options.scale().is_measured().then_some(&self.scores));
-        let floor = plain.model.definition.chance.floor(plain.model.metric.mean_distance);
-        let adjusted = (padded.estimate().ok().zip(padded.standard_error()))
-            .and_then(|(estimate, se)| Interval::arcsine(estimate, se, floor, cases, confidence));
-        match adjusted {
-            Some(_) => coefficient.set_interval(Method::Adjusted, adjusted),
-            None => coefficient.set_interval(Method::T, Interval::student(estimate, se, cases, confidence)),
-        }
-    }
-
-    /// Whether the average case has fewer than half the raters. Pseudo-cases that have every
-    /// rater would then swamp the raters' own shares.
-    fn is_conger_sparse(&self) -> bool {
-        let raters = self.ratings.raters().map_or(0.0, |raters| raters.len() as f64);
-        self.ratings.total() / self.ratings.cases() < raters / 2.0
-    }
-}
-
-fn is_affordable(model: Model) -> bool {
-    let (groups, distance) = (model.groups(), &model.metric.distance);
-    groups <= 2
-        || (groups * distance.categories() <= MAX_RATER_SHARES && groups * distance.work() <= 16 * MAX_RATER_SHARES)
 }
 
 /// Gives `borrower` the interval of `lender`, moved by the difference between their estimates.

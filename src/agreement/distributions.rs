@@ -28,6 +28,12 @@ pub fn t_quantile(probability: f64, degrees: f64) -> Option<f64> {
     )
 }
 
+/// The chance that Student's t exceeds `t`.
+pub fn t_tail(t: f64, degrees: f64) -> f64 {
+    let beyond = f_tail(t * t, 1.0, degrees) / 2.0;
+    if t >= 0.0 { beyond } else { 1.0 - beyond }
+}
+
 /// The chance that F with these positive degrees of freedom exceeds `f`.
 pub fn f_tail(f: f64, above: f64, below: f64) -> f64 {
     if f.is_infinite() {

@@ -42,7 +42,7 @@ impl Definition {
 pub struct Metric {
     pub distance: Distance,
     /// Each pattern's mean distance between two of its ratings.
-    within: Vec<f64>,
+    pub within: Vec<f64>,
     /// The mean distance between two uniform draws.
     pub mean_distance: f64,
     /// The distance is between mid-ranks, which move with the data.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 
 use super::distributions::normal_quantile;
+use super::{Bands, Id};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -20,6 +21,9 @@ pub struct Options {
     pub resamples: u32,
     pub seed: u64,
     pub icc: IccForm,
+    pub bands: Bands,
+    /// The coefficient to lead with, where it applies, in place of the recommended one.
+    pub lead: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize)]
@@ -112,6 +116,8 @@ impl Default for Options {
             resamples: 2000,
             seed: 1,
             icc: IccForm { same_raters: true, absolute_agreement: true, single_score: true },
+            bands: Bands::default(),
+            lead: None,
         }
     }
 }

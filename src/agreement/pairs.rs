@@ -35,13 +35,25 @@ impl<'a> ByRater<'a> {
         Some(Self { ratings, names, metric, choices: Rows::grouped(names.len(), choices) })
     }
 
-    pub fn pair_kappas(&self) -> Vec<PairKappa> {
-        let cases = |rater: usize| -> f64 {
-            self.choices[rater].iter().map(|&(pattern, _)| self.ratings.frequencies()[pattern as usize]).sum()
-        };
+    /// The raters who are listed, those who rated most first.
+    pub fn busiest(&self) -> Vec<usize> {
         let mut raters: Vec<usize> = (0..self.names.len()).collect();
-        raters.sort_by_cached_key(|&rater| Reverse(cases(rater) as u64));
+        raters
+            .sort_by_cached_key(|&rater| Reverse(self.choices_of(rater).map(|(.., cases)| cases).sum::<f64>() as u64));
         raters.truncate(MAX_PAIRED_RATERS);
+        raters
+    }
+
+    /// Each pattern that a rater is in, their category there, and its number of cases.
+    pub fn choices_of(&self, rater: usize) -> impl Iterator<Item = (usize, u32, f64)> + Clone {
+        let frequencies = self.ratings.frequencies();
+        self.choices[rater]
+            .iter()
+            .map(|&(pattern, category)| (pattern as usize, category, frequencies[pattern as usize]))
+    }
+
+    pub fn pair_kappas(&self) -> Vec<PairKappa> {
+        let mut raters = self.busiest();
         while raters.len() > 2 && !self.can_afford(raters.len(), self.choices[raters[0]].len()) {
             raters.pop();
         }

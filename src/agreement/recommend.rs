@@ -8,6 +8,7 @@ use super::{IccForm, Id, Options, Ratings, Scale};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
+    Chosen,
     WeightsChosen,
     MeasuredScores,
     UnequalRatings,
@@ -18,6 +19,12 @@ pub enum Reason {
 }
 
 pub fn recommend(ratings: &Ratings, options: &Options) -> (Id, Reason) {
+    let (best, reason) = best_fit(ratings, options);
+    let applies = |id: &Id| *id != Id::CohenKappa || ratings.raters().is_some_and(|raters| raters.len() == 2);
+    options.lead.filter(|id| applies(id) && *id != best).map_or((best, reason), |id| (id, Reason::Chosen))
+}
+
+fn best_fit(ratings: &Ratings, options: &Options) -> (Id, Reason) {
     let is_pair = ratings.raters().is_some_and(|raters| raters.len() == 2);
     let kappa = if is_pair { Id::CohenKappa } else { Id::FleissKappa };
     let size = ratings.common_size();

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use strum::{Display, EnumString};
 
-use super::{Band, Method, Reason};
+use super::{Band, Bands, Method, Reason};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Agreement {
@@ -144,6 +144,16 @@ impl Agreement {
 }
 
 impl Id {
+    /// The coefficients that can be chosen to lead.
+    pub const LEADERS: [Self; 6] = [
+        Self::PercentAgreement,
+        Self::CohenKappa,
+        Self::FleissKappa,
+        Self::FreeMarginalKappa,
+        Self::GwetAc,
+        Self::KrippendorffAlpha,
+    ];
+
     /// Whether the figure is a share of agreement, with no allowance for chance.
     pub fn is_percentage(self) -> bool {
         matches!(self, Self::PercentAgreement | Self::ExactAgreement)
@@ -162,7 +172,6 @@ impl From<Id> for String {
 
 impl Coefficient {
     pub(super) fn new(id: Id, estimate: Result<f64, Undefined>, cases: f64) -> Self {
-        let has_band = !id.is_percentage() && id != Id::KendallW;
         Self {
             id,
             estimate: estimate.ok(),
@@ -176,7 +185,7 @@ impl Coefficient {
             conventional: None,
             z: None,
             p: None,
-            band: estimate.ok().filter(|_| has_band).map(Band::of),
+            band: None,
             cases: cases as u64,
             undefined: estimate.err(),
         }
@@ -184,6 +193,10 @@ impl Coefficient {
 
     pub fn interval(&self) -> Option<Interval> {
         Some(Interval { low: self.ci_low?, high: self.ci_high? })
+    }
+
+    pub(super) fn judge(&mut self, bands: Bands) {
+        self.band = bands.for_coefficient(self.id).zip(self.estimate).map(|(bands, estimate)| bands.of(estimate));
     }
 
     /// Stores `interval`, widened to hold the estimate and cut to the coefficient's range.

@@ -3,12 +3,14 @@
 mod questions;
 mod unshared;
 
-use crate::agreement::{self, Confidence, IccForm, Options};
+use crate::agreement::{self, Bands, Confidence, IccForm, Id, Options};
 use crate::dataset::{Dataset, Layout};
-use crate::import::Reading;
+use crate::import::{self, File, Import, OPTIONS_SHEET, Reading};
+use crate::note::Note;
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::report::Report;
+use crate::text::either;
 
 /// Every option of one request, checked.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,8 @@ pub struct Request {
     pub options: Options,
     /// A code far from the others is a real score.
     keeps_far_codes: bool,
+    /// Some of the options came from the file.
+    pub has_saved_options: bool,
 }
 
 impl Request {
@@ -26,8 +30,26 @@ impl Request {
             reading: Reading::take(&mut params)?,
             options: take_options(&mut params)?,
             keeps_far_codes: params.take_with("far_codes", "keep", |value| (value == "keep").then_some(()))?.is_some(),
+            has_saved_options: false,
         };
         params.finish().map(|()| request)
+    }
+
+    /// The request for these files. A workbook from Concord brings options of its own, which `given` can override.
+    pub fn for_files(files: &[File], given: Params) -> Result<Self, Refusal> {
+        let Some(mut saved) = import::saved_options(files, &given) else { return Self::parse(given) };
+        saved.overlay(&given);
+        Ok(Self { has_saved_options: true, ..Self::parse(saved)? })
+    }
+
+    /// Reads the files as this request says.
+    pub fn read(&self, files: &[File]) -> Import {
+        let mut import = import::read(files, &self.reading);
+        let message = format!(
+            "This workbook is read and analysed as its sheet “{OPTIONS_SHEET}” says, but for the options that you set."
+        );
+        import.notes.extend(self.has_saved_options.then(|| Note::new("saved_options", message)));
+        import
     }
 
     /// The report, unless something has to be asked first.
@@ -50,20 +72,22 @@ pub fn report(dataset: &Dataset, options: &Options) -> Result<Report, Refusal> {
     Ok(Report::new(dataset, options, agreement))
 }
 
-/// Spells out every option that has a default, so that a later change of default moves no link.
+/// Spells out every default that can move a figure, so that a later change of default moves no link.
 pub fn options_as_params(options: &Options) -> Params {
-    let either = |is_first: bool, first: &'static str, second: &'static str| if is_first { first } else { second };
+    let one_of = |is_first: bool, first: &'static str, second: &'static str| if is_first { first } else { second };
     Params::default()
         .with_all("scale", options.scale)
         .with_all("weights", options.weights)
-        .with("scores", either(!options.ranks, "values", "ranks"))
+        .with("scores", one_of(!options.ranks, "values", "ranks"))
         .with("interval", options.interval)
         .with("confidence", options.confidence.level())
         .with("resamples", options.resamples)
         .with("seed", options.seed)
-        .with("icc_raters", either(options.icc.same_raters, "same", "different"))
-        .with("icc_type", either(options.icc.absolute_agreement, "absolute", "consistency"))
-        .with("icc_unit", either(options.icc.single_score, "single", "mean"))
+        .with("icc_raters", one_of(options.icc.same_raters, "same", "different"))
+        .with("icc_type", one_of(options.icc.absolute_agreement, "absolute", "consistency"))
+        .with("icc_unit", one_of(options.icc.single_score, "single", "mean"))
+        .with_all("bands", Some(options.bands).filter(|&bands| bands != Bands::LandisKoch))
+        .with_all("lead", options.lead)
 }
 
 /// Takes the analysis options out of `params`.
@@ -81,6 +105,7 @@ pub fn take_options(params: &mut Params) -> Result<Options, Refusal> {
     let ranks = !choose("scores", "values", "ranks")?;
     let confidence = |value: &str| Confidence::new(value.trim().parse().ok()?);
     let seed = |value: &str| value.trim().parse().ok().or_else(|| value.trim().parse().ok().map(i64::cast_unsigned));
+    let leader = |value: &str| value.parse().ok().filter(|id| Id::LEADERS.contains(id));
     let methods = "adjusted, normal, t or bootstrap";
     Ok(Options {
         scale: params.take_variant("scale")?,
@@ -93,5 +118,7 @@ pub fn take_options(params: &mut Params) -> Result<Options, Refusal> {
         resamples: params.take_whole("resamples", Options::RESAMPLES)?.unwrap_or(usual.resamples),
         seed: params.take_with("seed", "a whole number", seed)?.unwrap_or(usual.seed),
         icc,
+        bands: params.take_variant("bands")?.unwrap_or(Bands::LandisKoch),
+        lead: params.take_with("lead", &either(&Id::LEADERS.map(String::from)), leader)?,
     })
 }

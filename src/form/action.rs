@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Form, Orientation, Sheet, Tab, examples};
+use super::{Axis, Form, Orientation, Sheet, Tab, examples};
 use crate::params::Params;
 
 /// Its text form is a submit button's `value`.
@@ -16,6 +16,18 @@ pub enum Action {
     Example,
     Clear,
     Undo,
+    Redo,
+    /// Adds a row or a column at this place, counted from 0.
+    Insert(Axis, usize),
+    Remove(Axis, usize),
+    /// Draws the grid from this row on. Without JavaScript, a large grid comes a part at a time.
+    DrawFrom(usize),
+    /// Moves pasted or uploaded data into the grid.
+    OpenInGrid,
+    /// Calculates after an edit. Only a result is shown: problems wait for Calculate.
+    Refresh,
+    /// Calculates, and gives the result as a file in this format.
+    Export(String),
     /// Answers a question, and calculates.
     Answer(Params),
     /// Changes how the data are read, and only previews.
@@ -54,6 +66,13 @@ impl fmt::Display for Action {
             Self::Example => formatter.write_str("example"),
             Self::Clear => formatter.write_str("clear"),
             Self::Undo => formatter.write_str("undo"),
+            Self::Redo => formatter.write_str("redo"),
+            Self::Insert(axis, at) => write!(formatter, "insert:{axis},{at}"),
+            Self::Remove(axis, at) => write!(formatter, "remove:{axis},{at}"),
+            Self::DrawFrom(row) => write!(formatter, "draw:{row}"),
+            Self::OpenInGrid => formatter.write_str("grid"),
+            Self::Refresh => formatter.write_str("refresh"),
+            Self::Export(format) => write!(formatter, "export:{format}"),
             Self::Answer(options) => write!(formatter, "answer:{}", options.to_query()),
             Self::Amend(options) => write!(formatter, "amend:{}", options.to_query()),
             Self::Relabel => formatter.write_str("relabel"),
@@ -79,6 +98,15 @@ impl Action {
             ("example", _) => Self::Example,
             ("clear", _) => Self::Clear,
             ("undo", _) => Self::Undo,
+            ("redo", _) => Self::Redo,
+            (verb @ ("insert" | "remove"), place) => {
+                let (axis, at) = place.split_once(',')?;
+                (if verb == "insert" { Self::Insert } else { Self::Remove })(axis.parse().ok()?, at.parse().ok()?)
+            }
+            ("draw", row) => Self::DrawFrom(row.parse().ok()?),
+            ("grid", _) => Self::OpenInGrid,
+            ("refresh", _) => Self::Refresh,
+            ("export", format) => Self::Export(format.to_owned()),
             ("answer", query) => Self::Answer(Params::from_query(query)),
             ("amend", query) => Self::Amend(Params::from_query(query)),
             ("relabel", _) => Self::Relabel,
@@ -102,7 +130,15 @@ impl Action {
     }
 
     pub fn calculates(&self) -> bool {
-        matches!(self, Self::Calculate | Self::Answer(_) | Self::Share(_) | Self::DeleteLink { .. })
+        matches!(
+            self,
+            Self::Calculate
+                | Self::Refresh
+                | Self::Export(_)
+                | Self::Answer(_)
+                | Self::Share(_)
+                | Self::DeleteLink { .. }
+        )
     }
 }
 
@@ -111,23 +147,30 @@ impl Form {
     pub fn apply(&mut self, action: &Action) -> bool {
         match *action {
             Action::Calculate | Action::Update | Action::Share(_) | Action::DeleteLink { .. } => return false,
+            Action::Refresh | Action::Export(_) | Action::OpenInGrid => return false,
+            Action::DrawFrom(row) => {
+                self.draw_from(row);
+                return false;
+            }
             Action::Orient(orientation) if orientation == self.orientation && !self.has_preview() => return false,
             Action::Open(tab) if tab == self.tab => return false,
             Action::Orient(orientation) => {
-                (self.orientation, self.replaced) = (orientation, None);
+                (self.orientation, self.editor) = (orientation, Default::default());
                 // Beside pasted or uploaded data, the choice can only be about those.
                 if self.has_preview() {
                     *self.answers_mut() = Params::default().with("layout", orientation);
                 }
             }
             Action::Open(tab) => self.tab = tab,
-            Action::Example => self.replace_sheet(examples::sheet(self.orientation)),
-            Action::Clear => self.replace_sheet(Sheet::default()),
-            Action::Undo => {
-                if let Some(sheet) = self.replaced.take() {
-                    *self.sheet_mut() = sheet;
-                }
+            Action::Example => {
+                let example = examples::sheet(self.orientation);
+                self.rework(|sheet| *sheet = example);
             }
+            Action::Clear => self.rework(|sheet| *sheet = Sheet::default()),
+            Action::Undo => return self.undo(),
+            Action::Redo => return self.redo(),
+            Action::Insert(axis, at) => return self.insert(axis, at),
+            Action::Remove(axis, at) => return self.remove(axis, at),
             Action::Answer(ref options) => {
                 // An answer that names the columns replaces any roles that were set by hand.
                 if options.get("column").or(options.get("label")).is_some() {
@@ -166,13 +209,6 @@ impl Form {
             self.categories.clear();
         }
         true
-    }
-
-    fn replace_sheet(&mut self, sheet: Sheet) {
-        let old = std::mem::replace(self.sheet_mut(), sheet);
-        if old != Sheet::default() && old != examples::sheet(self.orientation) {
-            self.replaced = Some(old);
-        }
     }
 
     fn declare_categories(&mut self) {

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use super::sheet::{MAX_COLUMNS, MAX_ROWS, grown};
-use super::{Dimension, Form};
+use super::sheet::{MAX_COLUMNS, MAX_ROWS};
+use super::{Dimension, Form, Place};
 use crate::params::Params;
 
 /// The options that have a control of their own.
-const OPTIONS: [&str; 8] = ["layout", "header", "scale", "weights", "interval", "confidence", "resamples", "seed"];
+const OPTIONS: [&str; 10] =
+    ["layout", "header", "lead", "bands", "scale", "weights", "interval", "confidence", "resamples", "seed"];
 
 /// Its text form is both its `name` and its `id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,7 @@ pub enum Field {
     RatersVary,
     CategoryList,
     ColumnName(usize),
+    RowName(usize),
     RaterName(usize),
     Cell(usize, usize),
     Paste,
@@ -36,6 +38,7 @@ impl fmt::Display for Field {
             Self::RatersVary => formatter.write_str("vary"),
             Self::CategoryList => formatter.write_str("categories"),
             Self::ColumnName(column) => write!(formatter, "column-{}", column + 1),
+            Self::RowName(row) => write!(formatter, "row-{}", row + 1),
             Self::RaterName(rater) => write!(formatter, "rater-{}", rater + 1),
             Self::Cell(row, column) => write!(formatter, "cell-{}-{}", row + 1, column + 1),
             Self::Paste => formatter.write_str("paste"),
@@ -57,6 +60,7 @@ impl Field {
             ("vary", "") => Self::RatersVary,
             ("categories", "") => Self::CategoryList,
             ("column", column) => Self::ColumnName(index(column, MAX_COLUMNS)?),
+            ("row", row) => Self::RowName(index(row, MAX_ROWS)?),
             ("rater", rater) => Self::RaterName(index(rater, 2)?),
             ("cell", place) => {
                 let (row, column) = place.split_once('-')?;
@@ -83,6 +87,7 @@ impl Form {
             Field::RatersVary => sheet.raters_vary.to_string(),
             Field::CategoryList => sheet.category_list.clone(),
             Field::ColumnName(column) => sheet.column_names.get(column).cloned().unwrap_or_default(),
+            Field::RowName(row) => sheet.row_name(self.orientation, row).to_owned(),
             Field::RaterName(rater) => sheet.rater_names[rater].clone(),
             Field::Cell(row, column) => sheet.cell(row, column).to_owned(),
             Field::Paste => self.paste.clone(),
@@ -120,14 +125,10 @@ impl Form {
                 self.sheet_mut().category_list = value;
                 self.sheet_mut().answers.take("category");
             }
-            Field::ColumnName(column) => {
-                *grown(&mut self.sheet_mut().column_names, column) = value;
-                self.sheet_mut().answers.take("category");
-            }
+
             Field::RaterName(rater) => self.sheet_mut().rater_names[rater] = value,
-            Field::Cell(row, column) => {
-                self.sheet_mut().set_cell(row, column, &value);
-                self.replaced = None;
+            Field::Cell(..) | Field::ColumnName(_) | Field::RowName(_) => {
+                self.type_into(Place::of(field).unwrap_or(Place::FIRST), value);
             }
             Field::Paste => {
                 if !is_mended(&self.paste, &value) {

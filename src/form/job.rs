@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Column, Dimension, Field, Form, Orientation, Tab};
+use super::{Action, Column, Dimension, Field, Form, Orientation, Sheet, Tab};
 use crate::params::Params;
 
 /// The options that can change without the data being read again.
-const ANALYSIS_OPTIONS: [&str; 12] = [
+const ANALYSIS_OPTIONS: [&str; 14] = [
+    "lead",
+    "bands",
     "scale",
     "weights",
     "scores",
@@ -34,6 +36,8 @@ pub struct Job {
 pub enum Source {
     Grid {
         column_names: Vec<String>,
+        /// Empty unless a case is named.
+        row_names: Vec<String>,
         rows: Vec<Vec<String>>,
     },
     /// Text or a file, whose bytes travel beside the job.
@@ -58,6 +62,17 @@ pub struct Outcome {
     pub categories: Vec<String>,
     /// The contents of the share dialog.
     pub dialog_html: Option<String>,
+    pub attachment: Option<Attachment>,
+    /// Pasted or uploaded data, ready for the grid.
+    pub grid: Option<(Orientation, Sheet)>,
+}
+
+/// A file for the visitor to save.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    pub media_type: String,
+    pub base64: String,
 }
 
 /// A result, a question or a list of problems, rendered on the server.
@@ -78,6 +93,12 @@ pub struct Reading {
     pub detected: Params,
     /// What to send next time, if it is smaller than the text or file.
     pub dataset: Option<String>,
+}
+
+/// Whether an answer is about the ratings, and not about where they stand in a file.
+pub(super) fn outlives_the_file(option: &str) -> bool {
+    ANALYSIS_OPTIONS.contains(&option)
+        || ["missing", "accept", "spellings", "decimal", "category", "categories"].contains(&option)
 }
 
 impl Form {
@@ -118,7 +139,9 @@ impl Form {
                 let cell = |row, column| {
                     Some(sheet.cell(row, column)).filter(|text| !text.trim().is_empty()).unwrap_or(blank).to_owned()
                 };
+                let has_names = sheet.row_names.iter().any(|name| !name.trim().is_empty());
                 Source::Grid {
+                    row_names: sheet.row_names.iter().take(if has_names { rows } else { 0 }).cloned().collect(),
                     column_names: (0..columns).map(|column| sheet.column_name(orientation, column)).collect(),
                     rows: (0..rows).map(|row| (0..columns).map(|column| cell(row, column)).collect()).collect(),
                 }

@@ -6,15 +6,18 @@
 mod action;
 mod examples;
 mod field;
+mod grid;
 mod job;
 mod mending;
 #[cfg(feature = "ssr")]
 mod prefill;
 mod sheet;
 
+use self::grid::{Editor, History};
 pub use action::{Action, Sharing};
 pub use field::Field;
-pub use job::{Job, Outcome, Reading, Source, Verdict};
+pub use grid::{Axis, Keypress, Place, Reaction};
+pub use job::{Attachment, Job, Outcome, Reading, Source, Verdict};
 pub use mending::{Column, ROLES};
 use serde::{Deserialize, Serialize};
 pub use sheet::{Dimension, MAX_COLUMNS, MAX_ROWS, Orientation, Sheet};
@@ -29,8 +32,8 @@ pub struct Form {
     pub tab: Tab,
     /// One for each orientation, so that changing it loses nothing.
     sheets: [Sheet; 4],
-    /// The sheet that an example or "Clear" replaced.
-    replaced: Option<Sheet>,
+    histories: [History; 4],
+    editor: Editor,
     pub paste: String,
     pub upload: Option<Upload>,
     /// The options that the visitor set with a control.
@@ -72,8 +75,12 @@ impl Form {
         &mut self.sheets[self.orientation as usize]
     }
 
-    pub fn can_undo(&self) -> bool {
-        self.replaced.is_some()
+    /// The form as JSON, without the steps to undo or an uploaded file.
+    pub fn draft(&mut self) -> String {
+        let left_out = (std::mem::take(&mut self.histories), self.upload.take());
+        let draft = serde_json::to_string(self).unwrap_or_default();
+        (self.histories, self.upload) = left_out;
+        draft
     }
 
     /// The answers given about the data in the open tab.
@@ -99,6 +106,16 @@ impl Form {
         if let Some(reading) = &outcome.reading {
             self.columns.clone_from(&reading.columns);
         }
+        if let Some((orientation, sheet)) = &outcome.grid {
+            self.open_in_grid(*orientation, sheet.clone());
+        }
+    }
+
+    /// Moves pasted or uploaded data into the grid, with the answers that still apply there.
+    fn open_in_grid(&mut self, orientation: Orientation, mut sheet: Sheet) {
+        sheet.answers.overlay(&self.answers().clone().filtered(job::outlives_the_file));
+        (self.orientation, self.tab, self.editor) = (orientation, Tab::Manual, Editor::default());
+        self.rework(|old| *old = sheet);
     }
 
     pub fn choose_file(&mut self, upload: Option<Upload>) {

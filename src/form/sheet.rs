@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
+use super::Place;
 use crate::params::Params;
 use crate::text::grouped;
 
@@ -53,6 +54,8 @@ pub struct Sheet {
     /// The raters differ from case to case: in who they are, or in how many.
     pub(super) raters_vary: bool,
     pub(super) column_names: Vec<String>,
+    /// The names of cases.
+    pub(super) row_names: Vec<String>,
     /// The two raters of a two-rater table.
     pub(super) rater_names: [String; 2],
     /// The categories of ratings in columns, separated by commas.
@@ -91,7 +94,7 @@ impl Orientation {
         }
     }
 
-    fn range(self, dimension: Dimension) -> RangeInclusive<u64> {
+    pub(super) fn range(self, dimension: Dimension) -> RangeInclusive<u64> {
         match (dimension, self.usual(dimension)) {
             (Dimension::Cases, _) => 1..=MAX_ROWS as u64,
             (_, Some(_)) => 2..=MAX_COLUMNS as u64,
@@ -144,8 +147,29 @@ impl Sheet {
         self.cells.get(row).and_then(|cells| cells.get(column)).map_or("", String::as_str)
     }
 
-    pub(super) fn set_cell(&mut self, row: usize, column: usize, text: &str) {
-        *grown(grown(&mut self.cells, row), column) = text.to_owned();
+    /// As typed. The rows of a two-rater table share their names with its columns.
+    pub(super) fn row_name(&self, orientation: Orientation, row: usize) -> &str {
+        let names = if orientation == Orientation::Contingency { &self.column_names } else { &self.row_names };
+        names.get(row).map_or("", String::as_str)
+    }
+
+    pub(super) fn text_mut(&mut self, orientation: Orientation, Place { row, column }: Place) -> &mut String {
+        match (row.checked_sub(1), column.checked_sub(1)) {
+            (Some(row), Some(column)) => grown(grown(&mut self.cells, row), column),
+            (Some(row), None) if orientation != Orientation::Contingency => grown(&mut self.row_names, row),
+            (row, column) => {
+                if orientation != Orientation::Raters {
+                    self.forget_order();
+                }
+                grown(&mut self.column_names, column.or(row).unwrap_or(0))
+            }
+        }
+    }
+
+    /// Drops an answer that lists the categories, once the columns that it names have changed.
+    pub(super) fn forget_order(&mut self) {
+        self.answers.take("category");
+        self.answers.take("categories");
     }
 
     pub fn column_name(&self, orientation: Orientation, column: usize) -> String {
@@ -178,7 +202,7 @@ impl Sheet {
 }
 
 /// The item at `index`, after adding blanks up to it if need be.
-pub(super) fn grown<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+fn grown<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
     if items.len() <= index {
         items.resize_with(index + 1, T::default);
     }

@@ -17,15 +17,17 @@ mod texts;
 mod words;
 
 use bytes::Bytes;
+pub use formats::OPTIONS_SHEET;
 pub use labels::{Key, known_steps, likely_slips};
 pub use options::{Doubt, Reading, USUAL_MISSING_MARKERS};
-pub use preview::{Preview, PreviewColumn, PreviewRow, Role};
+pub use preview::{Cells, Preview, PreviewColumn, PreviewRow, Role};
 
 use self::detect::Plan;
 use self::frame::Frame;
 use self::table::TableBuilder;
 use crate::dataset::{Dataset, Layout};
 use crate::note::Note;
+use crate::params::Params;
 use crate::refusal::Refusal;
 
 pub struct Import {
@@ -40,6 +42,8 @@ pub struct Import {
 pub struct Typed<'a> {
     pub layout: Layout,
     pub column_names: &'a [String],
+    /// The cases' names, as far down as any is named.
+    pub row_names: &'a [String],
     pub rows: &'a [Vec<String>],
 }
 
@@ -54,6 +58,13 @@ impl File {
     pub fn unnamed(bytes: impl Into<Bytes>) -> Self {
         Self { name: String::new(), bytes: bytes.into() }
     }
+}
+
+/// The options in a workbook that Concord wrote, unless `given` asks for another of its sheets.
+pub fn saved_options(files: &[File], given: &Params) -> Option<Params> {
+    let [file] = files else { return None };
+    formats::saved_options(&file.bytes)
+        .filter(|saved| given.get("sheet").is_none_or(|sheet| Some(sheet) == saved.get("sheet")))
 }
 
 /// Reads one file, or one for each rater.
@@ -83,8 +94,9 @@ pub fn read(files: &[File], reading: &Reading) -> Import {
 pub fn read_typed(typed: &Typed, reading: &Reading) -> Import {
     let mut notes = Vec::new();
     let dataset = frame_of(typed).and_then(|frame| {
-        let values = (0..typed.column_names.len()).collect();
-        let plan = Plan { frequency: None, layout: typed.layout, items: Vec::new(), rater: None, values };
+        let columns = typed.column_names.len();
+        let (values, items) = ((0..columns).collect(), (columns..frame.fields().len()).collect());
+        let plan = Plan { frequency: None, layout: typed.layout, items, rater: None, values };
         layouts::build(&frame, &plan, reading, &mut notes)
     });
     Import { dataset, preview: None, notes }
@@ -94,13 +106,20 @@ fn frame_of(typed: &Typed) -> Result<Frame, Refusal> {
     let columns = typed.column_names.len();
     let mut builder = TableBuilder::default();
     for (row, cells) in (0..).zip(typed.rows) {
-        for (column, text) in (0..).zip(cells.iter().take(columns)) {
+        // The name comes last, so that every cell keeps its place.
+        let name = typed
+            .row_names
+            .get(row as usize)
+            .filter(|_| cells.len() == columns && cells.iter().any(|cell| !cell.is_empty()));
+        for (column, text) in (0..).zip(cells.iter().take(columns).chain(name)) {
             builder.put(row, column, text.as_bytes())?;
         }
     }
-    let table = builder.finish_with_columns(columns);
+    let mut names = typed.column_names.to_vec();
+    names.extend(typed.row_names.first().map(|_| "Case".to_owned()));
+    let table = builder.finish_with_columns(names.len());
     if table.rows.is_empty() {
         return Err(Refusal::new("The table is empty. Type your data into it, or try the example."));
     }
-    Ok(Frame::with_names(table, typed.column_names.to_vec()))
+    Ok(Frame::with_names(table, names))
 }

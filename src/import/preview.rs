@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::detect::Plan;
-use super::frame::Frame;
+use super::frame::{Field, Frame};
 use crate::dataset::Layout;
+use crate::form;
 use crate::refusal::Refusal;
 use crate::text::shortened;
 
@@ -27,6 +28,17 @@ pub struct Preview {
     pub rows: Vec<PreviewRow>,
     #[serde(skip)]
     pub row_count: usize,
+    /// Present when the table gave no dataset, but could be mended in the grid.
+    #[serde(skip)]
+    pub cells: Option<Cells>,
+}
+
+/// The columns of ratings or counts, as they stand in the source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cells {
+    pub column_names: Vec<String>,
+    pub row_names: Vec<String>,
+    pub rows: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,7 +106,22 @@ impl Preview {
                 .collect(),
             rows: shown.into_iter().map(row).collect(),
             row_count: frame.row_count(),
+            cells: plan.filter(|_| refusal.is_some()).and_then(|plan| Cells::of(frame, plan)),
         }
+    }
+}
+
+impl Cells {
+    fn of(frame: &Frame, plan: &Plan) -> Option<Self> {
+        let (items, values, rows) = (frame.select(&plan.items), frame.select(&plan.values), 0..frame.row_count());
+        let fits = rows.len() <= form::MAX_ROWS && (2..=form::MAX_COLUMNS).contains(&values.len());
+        let texts =
+            |fields: &[Field], row: usize| fields.iter().map(|field| field.text(row).to_owned()).collect::<Vec<_>>();
+        (fits && plan.frequency.is_none() && matches!(plan.layout, Layout::Raters | Layout::Counts)).then(|| Self {
+            column_names: values.iter().map(|field| field.heading.to_owned()).collect(),
+            row_names: rows.clone().map(|row| texts(&items, row).join(" / ")).collect(),
+            rows: rows.map(|row| texts(&values, row)).collect(),
+        })
     }
 }
 

@@ -15,7 +15,11 @@ pub fn percent(share: f64) -> String {
     format!("{}%", fixed(share * 100.0, 2))
 }
 
-fn fixed(value: f64, decimals: usize) -> String {
+pub fn whole_percent(share: f64) -> String {
+    format!("{}%", fixed(share * 100.0, 0))
+}
+
+pub fn fixed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     match text.strip_prefix('-') {
         Some(zero) if zero.bytes().all(|byte| matches!(byte, b'0' | b'.')) => zero.to_owned(),
@@ -54,4 +58,16 @@ pub fn trimmed(value: f64) -> String {
 
 pub fn or_none(value: Option<f64>, show: impl Fn(f64) -> String) -> String {
     value.map_or_else(|| NONE.to_owned(), show)
+}
+
+/// A measurement, to four significant digits or to its units.
+pub fn measure(value: f64) -> String {
+    match value.abs() {
+        ..1e-12 => "0".to_owned(),
+        ..1e-6 | 1e12.. => format!("{value:.3e}"),
+        size => {
+            let text = fixed(value, (3.0 - size.log10().floor()).max(0.0) as usize);
+            if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+        }
+    }
 }

@@ -1,14 +1,21 @@
 //! A result with all that a reader needs around it. The page and the API show the same one.
 
+mod disputes;
 pub mod figures;
 mod notes;
+mod paragraph;
+pub mod references;
 pub mod wording;
 mod working;
 
+pub use disputes::{Dispute, Disputes, MAX_LISTED_DISPUTES, Side};
+pub use paragraph::{Paragraph, apa};
 use serde::Serialize;
 pub use working::Working;
 
-use crate::agreement::{self, Agreement, CONTINUOUS_ABOVE, Confidence, Id, Method, Options, Scale, Weights};
+use crate::agreement::{
+    self, Agreement, Bands, CONTINUOUS_ABOVE, Confidence, Diagnosis, Id, Method, Options, Scale, Weights,
+};
 use crate::dataset::{Dataset, Layout, Order};
 use crate::import::known_steps;
 use crate::note::Note;
@@ -25,8 +32,18 @@ pub struct Report {
     /// Present while it has not been said whether ordered-looking categories are ordered.
     pub if_ordered: Option<IfOrdered>,
     pub notes: Vec<Note>,
+    /// Present once [`Report::explain`] has been called.
+    pub explanation: Option<Explanation>,
     #[serde(skip)]
     pub working: Vec<Working>,
+}
+
+/// Why the leading figure is what it is.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Explanation {
+    #[serde(flatten)]
+    pub diagnosis: Diagnosis,
+    pub disputed: Disputes,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,6 +69,7 @@ pub struct Settings {
     pub weights: Weights,
     pub interval: Method,
     pub confidence: Confidence,
+    pub bands: Bands,
     /// These two are `None` unless the interval is a bootstrap.
     pub resamples: Option<u32>,
     pub seed: Option<u64>,
@@ -89,18 +107,43 @@ impl Report {
                 weights: options.weights(),
                 interval: options.interval,
                 confidence: options.confidence,
+                bands: options.bands,
                 resamples: is_bootstrap.then_some(options.resamples),
                 seed: is_bootstrap.then_some(options.seed),
             },
             if_ordered: if_ordered(dataset, options, &agreement),
             agreement,
             notes: Vec::new(),
+            explanation: None,
             working: Vec::new(),
         };
         report.notes = notes::on(&report, dataset);
         report.working = working::of(&report, ratings);
         report.agreement.categories.truncate(MAX_LISTED_CATEGORIES);
         report
+    }
+
+    /// Adds the explanation, which can cost more than all the coefficients together.
+    pub fn explain(&mut self, dataset: &Dataset, options: &Options) {
+        if dataset.layout != Layout::Totals {
+            let diagnosis = agreement::diagnose(&dataset.ratings, options, self.agreement.recommended);
+            let disputed = Disputes::of(dataset, &diagnosis.disagreements, MAX_LISTED_DISPUTES);
+            self.explanation = Some(Explanation { diagnosis, disputed });
+        }
+    }
+
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.explanation.as_ref().map(|explanation| &explanation.diagnosis)
+    }
+
+    /// The message of one note; empty if that note does not apply.
+    pub fn note(&self, code: &str) -> &str {
+        self.notes.iter().find(|note| note.code == code).map_or("", |note| &note.message)
+    }
+
+    /// The scale that puts the leading coefficient into words, if one does.
+    pub fn bands(&self) -> Option<Bands> {
+        self.options.bands.for_coefficient(self.agreement.recommended)
     }
 
     pub fn is_weighted(&self) -> bool {

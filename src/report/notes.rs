@@ -10,14 +10,17 @@ use crate::text::{count, grouped, listed, quoted};
 
 const FEW_CASES: u64 = 30;
 const DOMINANT_SHARE: f64 = 0.85;
+const MANY_MISSING: f64 = 0.2;
 
 pub fn on(report: &Report, dataset: &Dataset) -> Vec<Note> {
     let notes = match report.data.layout {
         Layout::Totals => vec![few_cases(report)],
         _ => vec![
+            below_chance(report),
             few_cases(report),
             likely_slip(dataset),
             dominant_category(report),
+            spans_bands(report),
             missing_ratings(report),
             unequal_ratings(report, dataset),
             treated_as_unordered(report),
@@ -27,6 +30,25 @@ pub fn on(report: &Report, dataset: &Dataset) -> Vec<Note> {
         ],
     };
     notes.into_iter().flatten().collect()
+}
+
+fn below_chance(report: &Report) -> Option<Note> {
+    let leading = report.agreement.leading();
+    let message = "Agreement is below chance. Check whether a rater swapped two codes or reversed the scale, \
+        and whether the rows still line up.";
+    (leading.estimate? <= -0.005).then(|| Note::new("below_chance", message))
+}
+
+fn spans_bands(report: &Report) -> Option<Note> {
+    let (bands, interval) = (report.bands()?, report.agreement.leading().interval()?);
+    let message = format!(
+        "The interval runs from “{}” to “{}”, so these data do not settle the band. Report the interval, or rate \
+         more cases: four times as many about halve it.",
+        bands.of(interval.low),
+        bands.of(interval.high)
+    );
+    // Any interval may straddle one limit.
+    (bands.place(interval.high) >= bands.place(interval.low) + 2).then(|| Note::new("spans_bands", message))
 }
 
 fn few_cases(report: &Report) -> Option<Note> {
@@ -74,7 +96,12 @@ fn missing_ratings(report: &Report) -> Option<Note> {
             _ => format!("{} missing ratings were", grouped(missing)),
         }
     );
-    (missing > 0).then(|| Note::new("missing_ratings", message))
+    let share = missing as f64 / (missing as f64 + report.data.ratings as f64);
+    let advice = format!(
+        " That is {} of all. If raters skipped the hard cases, agreement is overstated: find out why they are missing, and say so.",
+        percent(share)
+    );
+    (missing > 0).then(|| Note::new("missing_ratings", message + if share >= MANY_MISSING { &advice } else { "" }))
 }
 
 fn unequal_ratings(report: &Report, dataset: &Dataset) -> Option<Note> {

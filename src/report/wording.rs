@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::figures::{self, percent};
-use crate::agreement::{Coefficient, Id, Method, Reason, Scale};
+use crate::agreement::{Bands, Coefficient, Id, Method, Reason, Scale};
 use crate::dataset::Layout;
 use crate::text::{count, grouped};
 
@@ -104,6 +104,7 @@ impl Report {
     /// Why the leading coefficient suits these data.
     pub fn reason(&self) -> &'static str {
         match self.agreement.reason {
+            Reason::Chosen => "This coefficient leads because it is the one chosen under Options.",
             Reason::WeightsChosen => {
                 "This coefficient is recommended because you chose weights, which give a near miss partial credit."
             }
@@ -186,4 +187,19 @@ pub fn plain_name(id: Id) -> &'static str {
         Id::Icc2k => "Shrout-Fleiss ICC(2,k)",
         Id::Icc3k => "Shrout-Fleiss ICC(3,k)",
     }
+}
+
+/// `κ`, `α`, `AC1` or `ICC`.
+pub fn symbol(id: Id, is_weighted: bool) -> &'static str {
+    match id {
+        Id::GwetAc if is_weighted => "AC2",
+        Id::GwetAc => "AC1",
+        Id::KrippendorffAlpha => "α",
+        _ if id.is_icc() => "ICC",
+        _ => "κ",
+    }
+}
+
+pub fn authors(bands: Bands) -> &'static str {
+    super::references::of_bands(bands).authors
 }

@@ -2,6 +2,7 @@
 
 use super::Report;
 use super::figures::{decimal, percent, trimmed};
+use super::wording::symbol;
 use crate::agreement::{Coefficient, Id, Ratings};
 use crate::text::count;
 
@@ -18,11 +19,7 @@ pub struct Working {
 pub fn of(report: &Report, ratings: &Ratings) -> Vec<Working> {
     let working = |coefficient: &Coefficient| {
         let (po, pe) = (percent(coefficient.observed?), percent(coefficient.expected?));
-        let symbol = match coefficient.id {
-            Id::GwetAc => "AC",
-            Id::KrippendorffAlpha => "α",
-            _ => "κ",
-        };
+        let symbol = symbol(coefficient.id, report.is_weighted());
         let result = coefficient.estimate.map_or_else(|| "undefined".to_owned(), decimal);
         let lines = [
             format!("Po = {} = {po}", observed(report, ratings, coefficient)?),

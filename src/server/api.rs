@@ -14,7 +14,8 @@ use super::problem::{Failure, problem};
 use super::submission::{self, Submission};
 use super::{Site, Visitor, work};
 use crate::analysis::Request;
-use crate::import::{self, File, Import, Preview};
+use crate::export::{Calculated, Download, Exportable};
+use crate::import::{File, Import, Preview};
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::report::Report;
@@ -43,13 +44,25 @@ pub async fn analyze(
     RawQuery(query): RawQuery,
     body: HttpRequest,
 ) -> Result<Response, Failure> {
-    let request = Request::parse(Params::from_query(&query.unwrap_or_default()))?;
+    let mut params = Params::from_query(&query.unwrap_or_default());
+    let (format, explains) = (params.take_variant("format")?, params.take_flag("explain")? == Some(true));
     let files = read_files(&site, body).await?;
     let analysis = move || {
-        let Import { dataset, preview, notes } = import::read(&files, &request.reading);
-        let mut report = request.report(&dataset?)?;
+        let request = Request::for_files(&files, params)?;
+        let Import { dataset, preview, notes } = request.read(&files);
+        let dataset = &dataset?;
+        let mut report = request.report(dataset)?;
         report.notes.extend(notes);
-        Ok(Json(Analysis { report, reading: preview }).into_response())
+        if explains || format.is_some() {
+            report.explain(dataset, &request.options);
+        }
+        Ok(match format {
+            Some(format) => {
+                <dyn Exportable>::download(&Calculated { dataset, options: &request.options, report: &report }, format)?
+                    .into_response()
+            }
+            None => Json(Analysis { report, reading: preview }).into_response(),
+        })
     };
     work::run(analysis).await?
 }
@@ -61,10 +74,10 @@ pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRe
         rater_names: params.take_flag("rater_names")?.unwrap_or(true),
     };
     let store = params.take_flag("store")?.unwrap_or(false);
-    let request = Request::parse(params)?;
     let files = read_files(&visitor.site, body).await?;
     let pack = move || -> Result<String, Failure> {
-        let dataset = import::read(&files, &request.reading).dataset?;
+        let request = Request::for_files(&files, params)?;
+        let dataset = request.read(&files).dataset?;
         let report = request.report(&dataset)?;
         Ok(Link::carrying(&Content::new(dataset, request.options, &report, privacy))?.to_string())
     };
@@ -74,20 +87,45 @@ pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRe
     Ok((StatusCode::CREATED, [(header::LOCATION, url)], Json(reply)).into_response())
 }
 
-pub async fn open_link(State(site): State<Site>, Path(link): Path<String>) -> Result<Response, Failure> {
+pub async fn open_link(
+    State(site): State<Site>,
+    Path(link): Path<String>,
+    RawQuery(query): RawQuery,
+) -> Result<Response, Failure> {
+    let format = Params::from_query(&query.unwrap_or_default()).take_variant("format")?;
     let Opened { content, report, .. } = site.open(&link).await?;
-    let (report, dataset) = (report?, &content.dataset);
-    let shared = Shared {
-        first_shown: content.first_shown,
-        changed: content.change(&report),
-        raters: dataset.ratings.raters().map(<[_]>::to_vec),
-        case_names: dataset
-            .case_names
-            .as_ref()
-            .map(|names| (0..names.len()).map(|case| dataset.case_label(case)).collect()),
-        report,
+    let reply = move || -> Result<Response, Refusal> {
+        let (report, dataset) = (report?, &content.dataset);
+        if let Some(format) = format {
+            let result = Calculated { dataset, options: &content.options, report: &report };
+            return Ok(<dyn Exportable>::download(&result, format)?.into_response());
+        }
+        let shared = Shared {
+            first_shown: content.first_shown,
+            changed: content.change(&report),
+            raters: dataset.ratings.raters().map(<[_]>::to_vec),
+            case_names: dataset
+                .case_names
+                .as_ref()
+                .map(|names| (0..names.len()).map(|case| dataset.case_label(case)).collect()),
+            report,
+        };
+        Ok(Json(shared).into_response())
     };
-    Ok(([("cache-control", "private, no-cache"), ("x-robots-tag", "noindex")], Json(shared)).into_response())
+    Ok(([("cache-control", "private, no-cache"), ("x-robots-tag", "noindex")], work::run(reply).await??)
+        .into_response())
+}
+
+impl IntoResponse for Download {
+    fn into_response(self) -> Response {
+        attached(self.format.file_name(), self.format.media_type(), self.bytes)
+    }
+}
+
+/// A file to be saved, and never shown as a page of this site.
+pub fn attached(name: &str, media_type: &str, bytes: Vec<u8>) -> Response {
+    let disposition = format!("attachment; filename=\"{name}\"");
+    ([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &disposition)], bytes).into_response()
 }
 
 pub async fn delete_link(

@@ -16,6 +16,8 @@ const STYLE: &str = concat!(
     include_str!("../../style/calculator.css"),
     include_str!("../../style/results.css"),
     include_str!("../../style/sharing.css"),
+    include_str!("../../style/prose.css"),
+    include_str!("../../style/print.css"),
 );
 
 pub fn router(options: &LeptosOptions) -> Router<Site> {

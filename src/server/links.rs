@@ -66,7 +66,9 @@ impl Site {
         };
         let open = move || {
             let content = Link::parse(&carried)?.unpack()?;
-            Ok(Opened { report: analysis::report(&content.dataset, &content.options), content, is_stored })
+            let mut report = analysis::report(&content.dataset, &content.options);
+            report.iter_mut().for_each(|report| report.explain(&content.dataset, &content.options));
+            Ok(Opened { report, content, is_stored })
         };
         work::run(open).await.unwrap_or(Err(LinkError::Damaged))
     }

@@ -32,6 +32,7 @@ use tower_http::compression::CompressionLayer;
 use tower_http::cors::{Any, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
+use crate::guides::GUIDES;
 use crate::ui::calculator::RunJob;
 
 pub fn router(site: Site) -> Router {
@@ -53,8 +54,12 @@ pub fn router(site: Site) -> Router {
         );
     let unless_set =
         |name: HeaderName, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    Router::new()
-        .route("/", get(pages::calculator).post(pages::submit))
+    let calculator = || get(pages::calculator).post(pages::submit);
+    (GUIDES.iter().fold(Router::new(), |router, guide| router.route(guide.path, calculator())))
+        .route("/methods", get(pages::methods))
+        .route("/which-coefficient", get(pages::chooser))
+        .route("/sitemap.xml", get(pages::sitemap))
+        .route("/robots.txt", get(pages::robots))
         .route("/r/{link}", get(pages::shared).post(pages::delete))
         .route("/r/{link}/edit", get(pages::edit_copy).post(pages::submit))
         .route("/embed", get(pages::embed).post(pages::submit))

@@ -4,23 +4,28 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use leptos::prelude::*;
 use multer::Multipart;
 
 use super::replay::replay;
 use super::submission::{self, Submission};
-use super::{Site, Visitor, work};
-use crate::form::{Form, Outcome};
+use super::{Site, Visitor, api, work};
+use crate::form::{Attachment, Form, Outcome};
+use crate::guides::{self, Guide};
 use crate::params::Params;
 use crate::share::LinkError;
-use crate::ui::shell::{Frame, Page, document};
-use crate::ui::{pages, shared, widget};
+use crate::ui::shell::{self, Frame, Page, document};
+use crate::ui::{chooser, pages, shared, widget};
 use crate::widget::Widget;
 
-pub async fn calculator(State(site): State<Site>) -> Response {
-    render(site, Frame::Site, || pages::calculator(Form::default(), Outcome::default(), None)).await
+/// The calculator, by itself or above a guide.
+pub async fn calculator(State(site): State<Site>, uri: Uri) -> Response {
+    let guide = Guide::at(uri.path()).unwrap_or(&guides::HOME);
+    render(site, Frame::Site, move || pages::calculator(Some(guide), (guide.form)(), Outcome::default(), None)).await
 }
 
 /// Serves the calculator's form when there is no JavaScript, wherever the form was shown.
@@ -34,13 +39,17 @@ pub async fn submit(visitor: Visitor, request: Request) -> Response {
         }
         _ => Frame::Private,
     };
+    let guide = (frame == Frame::Private).then(|| Guide::at(request.uri().path()).unwrap_or(&guides::HOME));
     let submission = Submission::read(
         Multipart::new(request.into_body().into_data_stream(), boundary),
         visitor.site.max_upload_bytes(),
     )
     .await;
     let (form, outcome, action) = replay(&visitor, submission).await;
-    render(visitor.site, frame, move || pages::calculator(form, outcome, Some(&action))).await
+    if let Some(Attachment { name, media_type, base64 }) = &outcome.attachment {
+        return api::attached(name, media_type, BASE64_STANDARD.decode(base64).unwrap_or_default());
+    }
+    render(visitor.site, frame, move || pages::calculator(guide, form, outcome, Some(&action))).await
 }
 
 pub async fn shared(State(site): State<Site>, Path(link): Path<String>) -> Response {
@@ -60,7 +69,10 @@ pub async fn edit_copy(State(site): State<Site>, Path(link): Path<String>) -> Re
         Err(error) => return link_failure(site, Frame::Private, error).await,
     };
     match work::run(move || Form::copy_of(&opened.content.dataset, &opened.content.options)).await {
-        Ok(Some(form)) => render(site, Frame::Private, move || pages::calculator(form, Outcome::default(), None)).await,
+        Ok(Some(form)) => {
+            render(site, Frame::Private, move || pages::calculator(Some(&guides::HOME), form, Outcome::default(), None))
+                .await
+        }
         Ok(None) => {
             message(
                 site,
@@ -88,8 +100,10 @@ pub async fn embed(State(site): State<Site>, RawQuery(query): RawQuery) -> Respo
     match Widget::parse(Params::from_query(&query.unwrap_or_default())) {
         Ok(Widget { theme, link: Some(link), .. }) => show_link(site, Frame::Embed(theme), link).await,
         Ok(widget) => {
-            render(site, Frame::Embed(widget.theme), move || pages::calculator(widget.form(), Outcome::default(), None))
-                .await
+            render(site, Frame::Embed(widget.theme), move || {
+                pages::calculator(None, widget.form(), Outcome::default(), None)
+            })
+            .await
         }
         Err(refusal) => {
             message(
@@ -116,6 +130,32 @@ pub async fn widget(State(site): State<Site>, RawQuery(query): RawQuery) -> Resp
 
 pub async fn run_locally(State(site): State<Site>) -> Response {
     render(site, Frame::Site, pages::run_locally).await
+}
+
+pub async fn methods(State(site): State<Site>) -> Response {
+    render(site, Frame::Site, pages::methods).await
+}
+
+pub async fn chooser(State(site): State<Site>, RawQuery(query): RawQuery) -> Response {
+    render(site, Frame::Site, move || chooser::page(&Params::from_query(&query.unwrap_or_default()))).await
+}
+
+pub async fn sitemap(State(site): State<Site>) -> Response {
+    let origin = site.origin();
+    let entries: String = shell::sections()
+        .into_iter()
+        .flat_map(|(_, links)| links)
+        .map(|(path, _)| format!("<url><loc>{origin}{path}</loc></url>\n"))
+        .collect();
+    let xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n{entries}</urlset>\n"
+    );
+    ([(header::CONTENT_TYPE, "application/xml")], xml).into_response()
+}
+
+/// Shared pages are not barred here, or a crawler could not read their `noindex`.
+pub async fn robots(State(site): State<Site>) -> String {
+    format!("User-agent: *\nAllow: /\nSitemap: {}/sitemap.xml\n", site.origin())
 }
 
 pub async fn not_found(State(site): State<Site>) -> Response {

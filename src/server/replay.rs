@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::Visitor;
 use super::submission::Submission;
-use crate::form::{Action, Field, Form, Outcome, Source, Tab, Upload};
+use crate::form::{Action, Field, Form, Outcome, Place, Source, Tab, Upload};
 use crate::import::File;
 use crate::text::listed;
 
@@ -37,6 +37,11 @@ pub async fn replay(visitor: &Visitor, submission: Submission) -> (Form, Outcome
     };
     let outcome = visitor.perform(job, attached).await.unwrap_or_default();
     form.take_in(&outcome);
+    // A problem links to its cell, which must be in the page.
+    let faults = outcome.verdict.iter().flat_map(|verdict| &verdict.faults);
+    if let Some(place) = faults.filter_map(|id| Place::of(Field::parse(id)?)).next() {
+        form.reveal(place.row.saturating_sub(1)..place.row);
+    }
     (form, outcome, action)
 }
 

@@ -4,6 +4,10 @@
 pub mod calculator;
 
 #[cfg(feature = "ssr")]
+pub mod chooser;
+#[cfg(feature = "ssr")]
+pub mod exports;
+#[cfg(feature = "ssr")]
 pub mod pages;
 #[cfg(feature = "ssr")]
 pub mod preview;
@@ -17,6 +21,8 @@ pub mod shared;
 pub mod sharing;
 #[cfg(feature = "ssr")]
 pub mod shell;
+#[cfg(feature = "ssr")]
+pub mod tables;
 #[cfg(feature = "ssr")]
 pub mod widget;
 

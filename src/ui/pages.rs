@@ -4,29 +4,58 @@ use leptos::prelude::*;
 
 use super::calculator::Calculator;
 use super::shell::Page;
+use super::tables::folded;
 use crate::form::{Action, Form, Outcome};
+use crate::guides::{self, Guide, HOME};
 use crate::server::Site;
 
-/// `action` is the button that was pressed, when the form came back without JavaScript.
-pub fn calculator(form: Form, outcome: Outcome, action: Option<&Action>) -> Page {
+/// `guide` is `None` in the widget. `action` is the button that was pressed, when the form came back without JavaScript.
+pub fn calculator(guide: Option<&'static Guide>, form: Form, outcome: Outcome, action: Option<&Action>) -> Page {
     let has_failed = outcome.verdict.as_ref().is_some_and(|verdict| !verdict.is_result);
     let upload_mib = expect_context::<Site>().settings.upload_mib;
-    let pressed = action.map(Action::to_string);
+    let (pressed, keeps_draft) = (action.map(Action::to_string), guide.is_some());
+    let below = guide.map(|guide| below_calculator(guide, &form));
+    let Guide { heading, introduction, description, .. } = guide.unwrap_or(&HOME);
     Page {
-        title: format!(
-            "{}Inter-rater agreement calculator · Concord",
-            if has_failed { "Check your data: " } else { "" }
-        ),
-        description: "Percent agreement, Cohen's, Fleiss' and free-marginal kappa and Krippendorff's alpha, \
-            with intervals that hold."
-            .to_owned(),
-        introduction: Some((
-            "Inter-rater agreement calculator",
-            "Type, paste or upload ratings. Get kappa and \
-            alpha, with intervals you can publish.",
-        )),
-        body: view! { <Calculator form outcome pressed upload_mib /> }.into_any(),
+        title: format!("{}{heading} · Concord", if has_failed { "Check your data: " } else { "" }),
+        description: (*description).to_owned(),
+        introduction: Some((heading, introduction)),
+        body: view! {
+            <Calculator form outcome pressed upload_mib keeps_draft />
+            {below}
+        }
+        .into_any(),
         is_hydrated: true,
+    }
+}
+
+fn below_calculator(guide: &'static Guide, form: &Form) -> AnyView {
+    let (text, is_home) = (article(guide.html()), guide.path == HOME.path);
+    let widget = format!("/widget?preset={}{}", form.orientation, if is_home { "" } else { "&example=true" });
+    view! {
+        <div class="guide">
+            {if is_home { folded("about", "About inter-rater agreement", vec![text]) } else { text }} <p>
+                <a href=widget>"Add this calculator to your site"</a>
+            </p>
+        </div>
+    }
+    .into_any()
+}
+
+/// `html` is the project's own text, never a visitor's.
+pub fn article(html: &'static str) -> AnyView {
+    view! { <article class="prose" inner_html=html></article> }.into_any()
+}
+
+pub fn methods() -> Page {
+    Page {
+        title: "Methods · Concord".to_owned(),
+        description:
+            "Concord's formulas and conventions, what it was checked against, and how often its intervals hold."
+                .to_owned(),
+        introduction: None,
+        body: article(guides::methods()),
+        is_hydrated: false,
     }
 }
 

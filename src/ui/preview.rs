@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{Button, to_html};
 use crate::dataset::{Dataset, Layout};
-use crate::form::{Action, Column, Field, ROLES};
+use crate::form::{Action, Column, Field, ROLES, Sheet};
 use crate::import::{Preview, PreviewColumn, PreviewRow, Reading, Role, likely_slips};
 use crate::note::Note;
 use crate::params::Params;
@@ -113,7 +113,9 @@ fn offers(preview: &Preview, dataset: Option<&Dataset>, reading: &Reading) -> im
         .map(|sheet| (format!("Read the sheet {}", quoted(sheet)), Params::default().with("sheet", sheet)));
     let turn = ("Swap rows and columns".to_owned(), Params::default().with("transpose", !preview.transposed));
     let button = |(label, options)| view! { <Button action=Action::Amend(options) label class="link" /> };
-    view! { <div class="tools">{merges.chain(sheets).chain([turn]).map(button).collect_view()}</div> }
+    let fits_grid = dataset.map_or(preview.cells.is_some(), |dataset| Sheet::orientation_for(dataset).is_some());
+    let mend = fits_grid.then(|| view! { <Button action=Action::OpenInGrid label="Open in the grid" class="link" /> });
+    view! { <div class="tools">{mend}{merges.chain(sheets).chain([turn]).map(button).collect_view()}</div> }
 }
 
 /// `Read 227 cases by 5 raters in 20 categories; ignored Notes.`

@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::results::{Mode, results};
+use super::exports::Mode;
+use super::results::results;
 use super::shell::{Frame, Page};
+use crate::export::Calculated;
 use crate::report::Report;
 use crate::report::wording::plain_name;
 use crate::server::links::Opened;
@@ -18,7 +20,14 @@ pub fn page(Opened { content, report, is_stored }: &Opened, link: &str, frame: F
             description(report),
             view! {
                 {content.change(report).map(|why| changed(content, Some(report), why))}
-                {results(report, Mode::Shared)}
+                {results(
+                    Calculated {
+                        dataset: &content.dataset,
+                        options: &content.options,
+                        report,
+                    },
+                    Mode::Shared { link },
+                )}
             }
             .into_any(),
         ),
@@ -55,7 +64,12 @@ pub fn page(Opened { content, report, is_stored }: &Opened, link: &str, frame: F
 }
 
 fn description(report: &Report) -> String {
-    let band = report.agreement.leading().band.map(|band| format!("{band} agreement. ")).unwrap_or_default();
+    let band = report
+        .agreement
+        .leading()
+        .band
+        .map(|band| format!("Agreement: {}. ", band.name.to_lowercase()))
+        .unwrap_or_default();
     let labels = listed(report.agreement.categories.iter().map(|category| shortened(&category.label, 40)));
     let labels = if labels.is_empty() || report.is_continuous() { labels } else { format!(" Categories: {labels}.") };
     format!(
@@ -83,7 +97,7 @@ fn changed(content: &Content, report: Option<&Report>, why: String) -> AnyView {
 
 fn deletion() -> impl IntoView {
     view! {
-        <details class="fold">
+        <details class="fold deletion">
             <summary>"Delete this link"</summary>
             <form method="post" class="fields">
                 <div class="field">

@@ -5,6 +5,7 @@ use leptos::nonce::use_nonce;
 use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 
+use crate::guides::GUIDES;
 use crate::server::Site;
 use crate::widget::Theme;
 
@@ -75,13 +76,35 @@ fn preview_tag(property: &'static str, content: String) -> impl IntoView {
     leptos::html::meta().attr("property", property).content(content)
 }
 
+type Links = Vec<(&'static str, &'static str)>;
+
+/// Every public page, by path and name, as the footer and the sitemap list them.
+pub fn sections() -> Vec<(&'static str, Links)> {
+    let more = [
+        ("/which-coefficient", "Which coefficient?"),
+        ("/methods", "Methods"),
+        ("/widget", "Widget for your site"),
+        ("/run-locally", "Run it yourself"),
+    ];
+    vec![("Calculators", GUIDES.iter().map(|guide| (guide.path, guide.name)).collect()), ("More", more.into())]
+}
+
 fn with_chrome(introduction: Option<(&'static str, &'static str)>, body: AnyView) -> AnyView {
+    let section = |(name, links): (&'static str, Links)| {
+        view! {
+            <nav aria-label=name>
+                <strong>{name}</strong>
+                {links.into_iter().map(|(path, name)| view! { <a href=path>{name}</a> }).collect_view()}
+            </nav>
+        }
+    };
     view! {
         <header class="masthead">
             <a class="brand" href="/">
                 <img src="/favicon.svg" alt="" width="24" height="24" />
                 "Concord"
             </a>
+            <a href="/which-coefficient">"Which coefficient?"</a>
         </header>
         <main>
             {introduction
@@ -93,9 +116,7 @@ fn with_chrome(introduction: Option<(&'static str, &'static str)>, body: AnyView
                 })} {body}
         </main>
         <footer class="colophon">
-            <span>{concat!("Concord ", env!("CARGO_PKG_VERSION"))}</span>
-            <a href="/widget">"Add this calculator to your site"</a>
-            <a href="/run-locally">"Run it yourself"</a>
+            {sections().into_iter().map(section).collect_view()} <p>{concat!("Concord ", env!("CARGO_PKG_VERSION"))}</p>
         </footer>
     }
     .into_any()

@@ -80,8 +80,8 @@ fn an_edited_copy_starts_with_the_same_figures() {
         let job = form.job(&Action::Calculate);
         let request = analysis::Request::parse(job.params).unwrap();
         let import = match &job.source {
-            Source::Grid { column_names, rows } => import::read_typed(
-                &Typed { layout: request.reading.layout.unwrap(), column_names, rows },
+            Source::Grid { column_names, row_names, rows } => import::read_typed(
+                &Typed { layout: request.reading.layout.unwrap(), column_names, row_names, rows },
                 &request.reading,
             ),
             _ => import::read(&[import::File::unnamed(form.paste.to_owned())], &request.reading),

@@ -4,12 +4,13 @@ mod delimited;
 mod json;
 mod markdown;
 mod ods;
+mod saved;
 mod workbook;
-
-pub use json::list_name;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+pub use json::list_name;
+pub use saved::{OPTIONS_SHEET, saved_options};
 
 use super::options::Reading;
 use super::table::Table;

@@ -2,16 +2,18 @@
 //!
 //! Inputs are not bound to signals: hydration would overwrite what was typed before it.
 
+use std::time::Duration;
+
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::js_sys::{Array, Reflect};
+use web_sys::js_sys::{Array, Reflect, Uint8Array};
 use web_sys::{
-    Blob, DragEvent, Element, Event, FocusOptions, HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent,
-    SubmitEvent,
+    Blob, DragEvent, Element, Event, FocusOptions, HtmlAnchorElement, HtmlDialogElement, HtmlElement, HtmlInputElement,
+    KeyboardEvent, SubmitEvent, Url,
 };
 
-use crate::form::{Action, Field};
+use crate::form::{Action, Attachment, Field};
 
 pub const FILE_INPUT: &str = "file";
 
@@ -109,7 +111,53 @@ pub fn focused_id() -> String {
 
 /// Moving an element in the page takes the focus from it.
 pub fn keep_focus(id: &str) {
-    by_id::<HtmlElement>(id).inspect(|element| drop(element.focus()));
+    by_id::<HtmlElement>(id).filter(|_| focused_id() != id).inspect(|element| drop(element.focus()));
+}
+
+/// Focuses a cell and selects its text. Returns whether the cell is drawn.
+pub fn select(id: &str) -> bool {
+    by_id::<HtmlInputElement>(id).inspect(|input| drop(input.focus().map(|()| input.select()))).is_some()
+}
+
+/// Makes one cell the grid's only tab stop: this one if it is drawn, or else the first that is.
+pub fn make_tab_stop(id: &str) {
+    for stop in all(".grid :is(td, th:not(.rater)) > input:not([tabindex='-1'])") {
+        drop(stop.set_attribute("tabindex", "-1"));
+    }
+    let stop = by_id::<Element>(id).or_else(|| document().query_selector(".grid td > input").ok()?);
+    stop.inspect(|stop| drop(stop.remove_attribute("tabindex")));
+}
+
+fn all(selector: &str) -> Vec<Element> {
+    let found = document().query_selector_all(selector).ok();
+    found.iter().flat_map(|found| Array::from(found)).filter_map(|element| element.dyn_into().ok()).collect()
+}
+
+/// Whether each folded part of the result is open.
+pub fn folds() -> Vec<(String, bool)> {
+    all("#result details[id]").iter().map(|fold| (fold.id(), fold.has_attribute("open"))).collect()
+}
+
+pub fn restore_folds(folds: &[(String, bool)]) {
+    for (id, is_open) in folds {
+        by_id::<Element>(id).inspect(|fold| drop(fold.toggle_attribute_with_force("open", *is_open)));
+    }
+}
+
+/// Hands a file to the browser's downloads.
+pub fn save(Attachment { name, base64, .. }: &Attachment) {
+    let link = || {
+        let bytes: Vec<u8> = window().atob(base64).ok()?.chars().map(|byte| byte as u8).collect();
+        let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&bytes[..]))).ok()?;
+        let link: HtmlAnchorElement = document().create_element("a").ok()?.dyn_into().ok()?;
+        link.set_href(&Url::create_object_url_with_blob(&blob).ok()?);
+        Some(link)
+    };
+    if let Some(link) = link() {
+        link.set_download(name);
+        link.click();
+        set_timeout(move || drop(Url::revoke_object_url(&link.href())), Duration::from_secs(60));
+    }
 }
 
 pub fn show_result() {

@@ -21,8 +21,14 @@ use crate::form::{Action, Form, Outcome};
 
 /// `pressed` is the button that sent the form, when it came back without JavaScript.
 #[island]
-pub fn Calculator(form: Form, outcome: Outcome, pressed: Option<String>, upload_mib: u32) -> impl IntoView {
-    let session = Session::new(form, outcome, pressed.as_deref().and_then(Action::parse), upload_mib);
+pub fn Calculator(
+    form: Form,
+    outcome: Outcome,
+    pressed: Option<String>,
+    upload_mib: u32,
+    keeps_draft: bool,
+) -> impl IntoView {
+    let session = Session::new(form, outcome, pressed.as_deref().and_then(Action::parse), upload_mib, keeps_draft);
     provide_context(session);
     view! {
         <form
@@ -119,6 +125,7 @@ fn Feedback() -> impl IntoView {
             id="result"
             aria-label="Result"
             tabindex="-1"
+            on:click=move |event| session.on_result_click(&event)
             autofocus=session.opens_on_result()
             hidden=move || session.verdict.with(Option::is_none) && !session.has_failed.get()
         >

@@ -31,6 +31,23 @@ const INTERVALS: &[(&str, &str)] = &[
     ("t", "Student's t"),
     ("bootstrap", "Bootstrap"),
 ];
+const LEADERS: &[(&str, &str)] = &[
+    ("", "The recommended one"),
+    ("percent_agreement", "Percent agreement"),
+    ("cohen_kappa", "Cohen's kappa"),
+    ("fleiss_kappa", "Fleiss' kappa"),
+    ("free_marginal_kappa", "Free-marginal kappa"),
+    ("gwet_ac", "Gwet's AC1 or AC2"),
+    ("krippendorff_alpha", "Krippendorff's alpha"),
+];
+const BANDS: &[(&str, &str)] = &[
+    ("", "Landis and Koch"),
+    ("altman", "Altman"),
+    ("fleiss", "Fleiss"),
+    ("mchugh", "McHugh"),
+    ("krippendorff", "Krippendorff"),
+    ("koo_li", "Koo and Li, for ICC"),
+];
 const LEVELS: &[(&str, &str)] = &[("0.8", "80%"), ("0.9", "90%"), ("", "95%"), ("0.99", "99%"), ("0.999", "99.9%")];
 
 #[component]
@@ -43,6 +60,8 @@ pub fn Options() -> impl IntoView {
             <div class="fields">
                 <Select option="scale" label="Scale" choices=SCALES />
                 <Select option="weights" label="Weights" choices=WEIGHTS />
+                <Select option="lead" label="Leading coefficient" choices=LEADERS />
+                <Select option="bands" label="Bands" choices=BANDS />
             </div>
             <CategoryOrder />
             <div class="fields">

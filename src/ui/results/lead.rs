@@ -1,16 +1,13 @@
 //! The one figure that leads.
 
 use leptos::prelude::*;
-use strum::VariantArray;
 
-use super::Mode;
-use crate::agreement::{Band, Coefficient, Id, Method, Scale};
-use crate::form::{Action, Sharing};
+use crate::agreement::{Band, Bands, Coefficient, Id, Method, Scale};
 use crate::report::Report;
 use crate::report::figures::{self, percent};
-use crate::ui::Button;
+use crate::report::wording::authors;
 
-pub fn lead(report: &Report, mode: Mode) -> AnyView {
+pub fn lead(report: &Report, actions: AnyView) -> AnyView {
     let leading = report.agreement.leading();
     let figure = match leading.estimate {
         Some(estimate) => view! {
@@ -31,17 +28,10 @@ pub fn lead(report: &Report, mode: Mode) -> AnyView {
             </h2>
             {figure}
             {intervals(report, leading)}
-            {scale(leading)}
-            <p class="meaning">{report.meaning()}</p>
+            {report.bands().and_then(|bands| scale(leading, bands))}
             {agreements(report, leading)}
-            {(mode == Mode::Live)
-                .then(|| {
-                    view! {
-                        <div class="choices actions">
-                            <Button action=Action::Share(Sharing::default()) label="Share" attr:id="share" />
-                        </div>
-                    }
-                })}
+            {actions}
+            <p class="meaning">{report.meaning()}</p>
             <p class="facts">{report.facts().join(" · ")}</p>
             {order(report)}
             <p class="hint">{report.reason()}</p>
@@ -66,29 +56,34 @@ fn intervals(report: &Report, leading: &Coefficient) -> Option<AnyView> {
     Some(view.into_any())
 }
 
-/// The estimate and its interval over the Landis and Koch bands.
-fn scale(leading: &Coefficient) -> Option<AnyView> {
-    let (estimate, current) = (leading.estimate?, leading.band?);
-    // Everything below zero shares the first of six equal bands.
-    let at = |value: f64| format!("{:.2}%", (value.clamp(-0.19, 1.0) + 0.2) / 1.2 * 100.0);
+/// The estimate and its interval over the bands, which are drawn equally wide.
+fn scale(leading: &Coefficient, bands: Bands) -> Option<AnyView> {
+    let (estimate, current, all) = (leading.estimate?, leading.band?, bands.all());
+    let at = |value: f64| {
+        let place = bands.place(value);
+        let high = all[place].upper_limit;
+        let low = place.checked_sub(1).map_or((high - 0.2).min(0.0), |below| all[below].upper_limit);
+        let along = (place as f64 + (value - low) / (high - low)) / all.len() as f64;
+        format!("{:.2}%", along.clamp(0.01, 1.0) * 100.0)
+    };
     let band = |&band: &Band| {
         view! {
             <li class=(band == current).then_some("current")>
-                <span class="name">{band.to_string()}</span>
-                <span class="limit">{figures::trimmed(band.upper_limit())}</span>
+                <span class="name">{band.name}</span>
+                <span class="limit">{figures::trimmed(band.upper_limit)}</span>
             </li>
         }
     };
     let view = view! {
-        <div class="scale" role="img" aria-label=format!("{current} on the Landis and Koch scale")>
+        <div class="scale" role="img" aria-label=format!("{current} on the {} scale", authors(bands))>
             <svg>
                 {leading
                     .interval()
                     .map(|interval| view! { <line x1=at(interval.low) x2=at(interval.high) y1="50%" y2="50%" /> })}
                 <circle cx=at(estimate) cy="50%" r="6" />
             </svg>
-            <ol>{Band::VARIANTS.iter().map(band).collect_view()}</ol>
-            <span class="source">"Landis and Koch scale"</span>
+            <ol>{all.iter().map(band).collect_view()}</ol>
+            <span class="source">{format!("{} scale", authors(bands))}</span>
         </div>
     };
     Some(view.into_any())

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use super::Mode;
 use crate::agreement::Id;
 use crate::form::Action;
 use crate::params::Params;
@@ -11,6 +10,7 @@ use crate::report::figures::decimal;
 use crate::report::wording::plain_name;
 use crate::text::listed;
 use crate::ui::Button;
+use crate::ui::exports::Mode;
 
 fn answer(name: &str, value: &str) -> Action {
     Action::Answer(Params::default().with(name, value))
@@ -38,7 +38,7 @@ pub fn ordered(report: &Report, mode: Mode) -> Option<AnyView> {
                     }
                         .into_any()
                 }
-                Mode::Shared => {
+                Mode::Shared { .. } => {
                     view! { <p>"The maker of this link did not say, so below they are treated as unordered."</p> }
                         .into_any()
                 }

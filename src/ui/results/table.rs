@@ -6,33 +6,43 @@ use crate::agreement::{Coefficient, Id, Method};
 use crate::report::Report;
 use crate::report::figures::{self, NONE, decimal, or_none, p_value, percent};
 use crate::text::grouped;
+use crate::ui::tables::{folded, picture};
 
-pub fn coefficients(report: &Report) -> AnyView {
+pub fn coefficients(report: &Report) -> Option<AnyView> {
+    report.agreement.coefficients.get(1)?;
     let method = report.options.interval;
     let interval = format!("{} interval", report.level());
     let beneath =
         if method == Method::Normal { report.conventional_method() } else { format!("{method}; conventional beneath") };
-    view! {
-        <h3>"All coefficients"</h3>
-        <div class="scroll" tabindex="0" role="region" aria-label="All coefficients">
-            <table class="figures">
-                <thead>
-                    <tr>
-                        <th scope="col">"Coefficient"</th>
-                        <th scope="col">"Estimate"</th>
-                        <th scope="col">{interval} " " <small>{beneath}</small></th>
-                        <th scope="col">"Observed " <small>"Po"</small></th>
-                        <th scope="col">"Chance " <small>"Pe"</small></th>
-                        <th scope="col">"SE"</th>
-                        <th scope="col">"p"</th>
-                        <th scope="col">"Cases"</th>
-                    </tr>
-                </thead>
-                <tbody>{report.rows().into_iter().map(|coefficient| row(report, coefficient)).collect_view()}</tbody>
-            </table>
-        </div>
-    }
-    .into_any()
+    let view = view! {
+        <details class="fold wide" id="coefficients" open>
+            <summary>"All coefficients"</summary>
+            <div class="scroll" tabindex="0" role="region" aria-label="All coefficients">
+                <table class="figures">
+                    <thead>
+                        <tr>
+                            <th scope="col">"Coefficient"</th>
+                            <th scope="col">"Estimate"</th>
+                            <th scope="col">{interval} " " <small>{beneath}</small></th>
+                            <th scope="col">"Observed " <small>"Po"</small></th>
+                            <th scope="col">"Chance " <small>"Pe"</small></th>
+                            <th scope="col">"SE"</th>
+                            <th scope="col">"p"</th>
+                            <th scope="col">"Cases"</th>
+                        </tr>
+                    </thead>
+                    <tbody>
+                        {report.rows().into_iter().map(|coefficient| row(report, coefficient)).collect_view()}
+                    </tbody>
+                </table>
+            </div>
+        </details>
+    };
+    Some(view.into_any())
+}
+
+pub fn plot(report: &Report) -> Option<AnyView> {
+    Some(folded("plot", "Plot of the coefficients", vec![picture(crate::plot::coefficients(report)?)]))
 }
 
 fn row(report: &Report, coefficient: &Coefficient) -> AnyView {
@@ -90,7 +100,7 @@ pub fn marginals(report: &Report) -> Option<AnyView> {
         let estimate = report.agreement.get(id)?.estimate.map_or_else(|| "undefined".to_owned(), decimal);
         Some(view! {
             <div>
-                <h4>{title}</h4>
+                <h3>{title}</h3>
                 <p>
                     <strong>{estimate}</strong>
                 </p>
@@ -109,9 +119,6 @@ pub fn marginals(report: &Report) -> Option<AnyView> {
         card(Id::FleissKappa, "Fixed-marginal (Fleiss)", fixed.to_owned())?,
         card(Id::FreeMarginalKappa, "Free-marginal (Randolph)", free)?,
     );
-    let view = view! {
-        <h3>"Fixed or free marginals?"</h3>
-        <div class="side-by-side">{cards}</div>
-    };
-    (!report.is_continuous()).then(|| view.into_any())
+    let cards = view! { <div class="side-by-side">{cards}</div> };
+    (!report.is_continuous()).then(|| folded("marginals", "Fixed or free marginals?", vec![cards.into_any()]))
 }

@@ -1,5 +1,7 @@
 //! The calculator's state in the browser, and what each event does to it.
 
+mod draft;
+mod editing;
 mod requests;
 
 use leptos::html;
@@ -22,6 +24,8 @@ pub struct Session {
     pub is_live: RwSignal<bool>,
     pub verdict: RwSignal<Option<Verdict>>,
     pub is_outdated: Memo<bool>,
+    /// The fields that the verdict finds fault with.
+    pub faults: Memo<Vec<Field>>,
     /// The contents of the share dialog, while it is open.
     pub dialog: RwSignal<Option<String>>,
     /// While a request is under way, the share of it that has been sent.
@@ -36,10 +40,14 @@ pub struct Session {
     /// Counts the requests. Only the reply to the latest is shown.
     requests: StoredValue<u64>,
     pressed: StoredValue<Option<Action>>,
+    /// From the first Calculate on, edits refresh the result.
+    has_calculated: StoredValue<bool>,
+    keeps_draft: bool,
+    is_unsaved: StoredValue<bool>,
 }
 
 impl Session {
-    pub fn new(form: Form, outcome: Outcome, pressed: Option<Action>, upload_mib: u32) -> Self {
+    pub fn new(form: Form, outcome: Outcome, pressed: Option<Action>, upload_mib: u32, keeps_draft: bool) -> Self {
         let mut readings = [None, None, None];
         readings[form.tab as usize] = outcome.reading.map(|reading| (form.reading_params(), reading));
         let (form, verdict) = (RwSignal::new(form), RwSignal::new(outcome.verdict));
@@ -55,6 +63,11 @@ impl Session {
                 revision.get() != judged.get()
                     && verdict.with(|verdict| verdict.as_ref().is_some_and(|verdict| verdict.is_result))
             }),
+            faults: Memo::new(move |_| {
+                verdict.with(|verdict| {
+                    verdict.iter().flat_map(|verdict| &verdict.faults).filter_map(|id| Field::parse(id)).collect()
+                })
+            }),
             dialog: RwSignal::new(outcome.dialog_html),
             progress: RwSignal::new(None),
             upload_mib,
@@ -63,8 +76,12 @@ impl Session {
             revision,
             judged,
             requests: StoredValue::new(0),
+            has_calculated: StoredValue::new(pressed.as_ref().is_some_and(Action::calculates)),
             pressed: StoredValue::new(pressed),
+            keeps_draft,
+            is_unsaved: StoredValue::new(false),
         };
+        session.rove();
         session.element.on_load(move |_| session.take_over());
         session
     }
@@ -98,11 +115,22 @@ impl Session {
         self.pressed().is_some_and(|action| action.calculates()) && self.dialog.with_untracked(Option::is_none)
     }
 
-    /// Takes in whatever was typed or chosen before the WebAssembly arrived.
+    /// Brings back this tab's draft, and takes in whatever was typed or chosen before the WebAssembly arrived.
     fn take_over(self) {
-        for control in dom::controls(self.element) {
-            self.edit(control.field, &control.value());
+        let mut edits: Vec<(Field, String)> =
+            dom::controls(self.element).iter().map(|control| (control.field, control.value())).collect();
+        edits.retain(|(field, value)| self.value(*field) != *value);
+        // Cells that were typed on top of a fresh page belong to that page's table, not to the draft's.
+        if let Some(draft) = self.saved_draft().filter(|_| self.pressed().is_none() && edits.is_empty()) {
+            self.form.set(draft);
+            self.after_render(Self::preview);
         }
+        for (field, value) in edits {
+            self.edit(field, &value);
+        }
+        self.form.update(|form| form.reveal(0..1));
+        self.is_unsaved.update_value(|is_unsaved| *is_unsaved |= self.pressed().is_some());
+        window_event_listener_untyped("pagehide", move |_| self.save_draft());
         if !dom::chosen_files().is_empty() {
             self.on_file();
         }
@@ -110,6 +138,7 @@ impl Session {
     }
 
     pub fn on_input(self, event: &Event) {
+        self.complete_label(event);
         match dom::Control::of_event(event) {
             Some(control) => self.edit(control.field, &control.value()),
             None if dom::is_file_event(event) => self.on_file(),
@@ -122,7 +151,8 @@ impl Session {
             if field == Field::Paste {
                 self.forget_reading(Tab::Paste);
             }
-            self.preview_soon();
+            self.show_twin(field);
+            self.follow_up_soon();
         }
     }
 
@@ -135,14 +165,14 @@ impl Session {
         });
         self.forget_reading(Tab::Upload);
         self.after_render(|_| {});
-        self.preview();
+        self.follow_up();
     }
 
     /// A browser reports choosing the same file again as a cancellation, though the file may have been mended.
     pub fn read_again(self) {
         if self.change(|form| form.upload.is_some()) {
             self.forget_reading(Tab::Upload);
-            self.preview();
+            self.follow_up();
         }
     }
 
@@ -161,14 +191,19 @@ impl Session {
             if !action.calculates() && !matches!(action, Action::Swap(_) | Action::AddCategory) {
                 self.verdict.update(|verdict| drop(verdict.take_if(|verdict| !verdict.is_result)));
             }
-            let button = dom::focused_id();
-            self.after_render(move |_| dom::keep_focus(&button));
+            let (button, is_reshaping) = (dom::focused_id(), matches!(action, Action::Insert(..)));
+            self.after_render(
+                move |session| if is_reshaping { session.follow_cursor() } else { dom::keep_focus(&button) },
+            );
+        }
+        if action == Action::Clear {
+            self.remove_draft();
         }
         match action {
             // A second press would store a second link, and lose the key to the first.
             Action::Share(sharing) if sharing.store && self.progress.get_untracked().is_some() => {}
-            _ if action.calculates() => self.send(action),
-            _ => self.preview(),
+            _ if action.calculates() || action == Action::OpenInGrid => self.send(action),
+            _ => self.follow_up(),
         }
     }
 
@@ -182,6 +217,7 @@ impl Session {
         if has_changed {
             self.form.notify();
             *self.revision.write() += 1;
+            self.is_unsaved.set_value(true);
         }
         has_changed
     }

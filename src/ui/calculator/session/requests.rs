@@ -10,8 +10,8 @@ use super::Session;
 use crate::form::{Action, Form, Job, Outcome, Reading, Source, Tab, Verdict};
 use crate::ui::calculator::{dom, remote};
 
-/// How long typing must pause before pasted text is previewed.
-const PREVIEW_DELAY: Duration = Duration::from_millis(300);
+/// How long typing must pause before the preview or the result follows it.
+const PAUSE: Duration = Duration::from_millis(300);
 
 impl Session {
     pub(super) fn forget_reading(self, tab: Tab) {
@@ -27,14 +27,24 @@ impl Session {
         self.progress.set(None);
     }
 
-    pub(super) fn preview_soon(self) {
+    pub(super) fn follow_up_soon(self) {
         let seen = (self.revision.get_untracked(), self.requests.get_value());
         let unless_overtaken = move || {
             if seen == (self.revision.get_untracked(), self.requests.get_value()) {
-                self.preview();
+                self.follow_up();
             }
         };
-        set_timeout(unless_overtaken, PREVIEW_DELAY);
+        set_timeout(unless_overtaken, PAUSE);
+    }
+
+    /// After a change: keeps the draft, and refreshes the result or else the preview.
+    pub(super) fn follow_up(self) {
+        self.save_draft();
+        if self.has_calculated.get_value() && self.revision.get_untracked() != self.judged.get_untracked() {
+            self.send(Action::Refresh);
+        } else {
+            self.preview();
+        }
     }
 
     pub(super) fn preview(self) {
@@ -55,9 +65,11 @@ impl Session {
     }
 
     pub(super) fn send(self, action: Action) {
-        let ((job, attached), calculates) = (self.job(&action), action.calculates());
+        let (job, attached) = self.job(&action);
         let (tab, params) = self.form.with_untracked(|form| (form.tab, form.reading_params()));
         self.cancel();
+        self.save_draft();
+        self.has_calculated.update_value(|has_calculated| *has_calculated |= action.calculates());
         let (request, revision) = (self.requests.get_value(), self.revision.get_untracked());
         self.progress.set(Some(if attached.is_empty() { 1.0 } else { 0.0 }));
         spawn_local(async move {
@@ -72,32 +84,47 @@ impl Session {
             }
             self.progress.set(None);
             self.has_failed.set(outcome.is_none());
-            let pressed = dom::focused_id();
-            self.dialog.set(outcome.as_ref().and_then(|outcome| outcome.dialog_html.clone()));
-            if let Some(outcome) = outcome {
-                if revision == self.revision.get_untracked() {
-                    self.form.write().take_in(&outcome);
-                }
-                let Outcome { verdict, reading, .. } = outcome;
-                if let Some(reading) = reading {
-                    self.readings.write()[tab as usize] = Some((params, reading));
-                }
-                // Text is often still being typed, so its problems wait for Calculate.
-                self.show(verdict.filter(|_| calculates || tab == Tab::Upload), revision);
+            let mut outcome = outcome.unwrap_or_default();
+            if let Some(attachment) = &outcome.attachment {
+                return dom::save(attachment);
             }
-            if calculates {
-                self.after_render(move |session| {
-                    let has_dialog = session.dialog.with_untracked(Option::is_some);
-                    dom::show_dialog(has_dialog);
-                    if !has_dialog {
-                        dom::show_result();
-                    } else if pressed.starts_with("share-") {
-                        dom::keep_focus(&pressed);
-                    }
-                });
-            } else {
-                // A new preview replaces the list of roles that the visitor may be in.
-                self.after_render(move |_| dom::keep_focus(&pressed));
+            if revision == self.revision.get_untracked() {
+                self.form.write().take_in(&outcome);
+            }
+            if let Some(reading) = outcome.reading.take() {
+                self.readings.write()[tab as usize] = Some((params, reading));
+            }
+            self.present(outcome, &action, revision);
+        });
+    }
+
+    fn present(self, Outcome { verdict, dialog_html, grid, .. }: Outcome, action: &Action, revision: u64) {
+        let (focused, folds, was_asked) =
+            (dom::focused_id(), dom::folds(), action.calculates() && *action != Action::Refresh);
+        // Problems in what is still being typed wait for Calculate.
+        let is_wanted = |verdict: &Verdict| was_asked || verdict.is_result || self.tab.get_untracked() == Tab::Upload;
+        match verdict.filter(is_wanted) {
+            Some(verdict) => {
+                self.verdict.set(Some(verdict));
+                self.judged.set(revision);
+            }
+            None if self.has_failed.get_untracked() || self.tab.get_untracked() == Tab::Manual => {}
+            None => self.verdict.update(|verdict| drop(verdict.take_if(|verdict| !verdict.is_result))),
+        }
+        let has_dialog = dialog_html.is_some();
+        self.dialog.set(dialog_html);
+        self.after_render(move |session| {
+            dom::restore_folds(&folds);
+            dom::show_dialog(has_dialog);
+            if grid.is_some() {
+                session.change(|_| true);
+                session.follow_cursor();
+                session.follow_up();
+            } else if was_asked && !has_dialog {
+                dom::show_result();
+            } else if !was_asked || focused.starts_with("share-") {
+                // What was focused may have been in the part that was replaced.
+                dom::keep_focus(&focused);
             }
         });
     }
@@ -124,15 +151,5 @@ impl Session {
             attached.clear();
         }
         (job, attached)
-    }
-
-    fn show(self, verdict: Option<Verdict>, revision: u64) {
-        match verdict {
-            Some(verdict) => {
-                self.verdict.set(Some(verdict));
-                self.judged.set(revision);
-            }
-            None => self.verdict.update(|verdict| drop(verdict.take_if(|verdict| !verdict.is_result))),
-        }
     }
 }

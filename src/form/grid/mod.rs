@@ -1,0 +1,124 @@
+//! Editing the grid as a spreadsheet: the cursor, undo, rows and columns, pasted blocks and completion.
+//!
+//! None of it knows the page. The calculator passes in keys and text, and draws what comes of them.
+
+mod block;
+mod completion;
+mod history;
+mod keys;
+mod shape;
+
+use std::ops::Range;
+
+pub use history::History;
+pub use keys::{Keypress, Reaction};
+use serde::{Deserialize, Serialize};
+pub use shape::Axis;
+
+use super::{Field, Form, Orientation};
+
+/// The page holds about this many cells at a time, because a browser slows with every input.
+const DRAWN_CELLS: usize = 2500;
+
+/// A cell, counted from 1. Row 0 holds the columns' names, and column 0 the rows'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub row: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Editor {
+    /// The first row that is drawn, counted from 0.
+    first_row: usize,
+    /// `None` until the grid has had the focus.
+    #[serde(skip)]
+    cursor: Option<Place>,
+    /// The column where a run of Tabs began, to which Enter returns.
+    #[serde(skip)]
+    run_start: Option<usize>,
+    /// The cursor's cell is being typed in, and that is one step to undo.
+    #[serde(skip)]
+    is_typing: bool,
+    /// Escape was the last key, so Tab leaves the grid.
+    #[serde(skip)]
+    is_released: bool,
+    /// What became of the last paste.
+    #[serde(skip)]
+    notice: String,
+}
+
+impl Place {
+    pub const FIRST: Self = Self { row: 1, column: 1 };
+
+    pub fn of(field: Field) -> Option<Self> {
+        match field {
+            Field::Cell(row, column) => Some(Self { row: row + 1, column: column + 1 }),
+            Field::ColumnName(column) => Some(Self { row: 0, column: column + 1 }),
+            Field::RowName(row) => Some(Self { row: row + 1, column: 0 }),
+            _ => None,
+        }
+    }
+
+    pub fn field(self) -> Field {
+        match (self.row.checked_sub(1), self.column.checked_sub(1)) {
+            (Some(row), Some(column)) => Field::Cell(row, column),
+            (Some(row), None) => Field::RowName(row),
+            (None, column) => Field::ColumnName(column.unwrap_or(0)),
+        }
+    }
+}
+
+impl Form {
+    /// The grid's rows and columns.
+    pub fn size(&self) -> (usize, usize) {
+        self.sheet().size(self.orientation)
+    }
+
+    pub fn cursor(&self) -> Option<Place> {
+        self.editor.cursor.map(|place| self.nearest(place))
+    }
+
+    pub fn grid_notice(&self) -> &str {
+        &self.editor.notice
+    }
+
+    /// Returns whether the cursor moved.
+    pub fn move_to(&mut self, place: Place) -> bool {
+        let place = self.nearest(place);
+        let has_moved = self.editor.cursor != Some(place);
+        if has_moved {
+            self.editor = Editor { cursor: Some(place), first_row: self.editor.first_row, ..Editor::default() };
+        }
+        self.reveal(place.row.saturating_sub(3)..place.row + 2);
+        has_moved
+    }
+
+    fn nearest(&self, Place { row, column }: Place) -> Place {
+        let ((rows, columns), lowest) = (self.size(), usize::from(self.orientation == Orientation::Totals));
+        let row = row.clamp(lowest, rows);
+        Place { row, column: column.clamp(lowest.max(usize::from(row == 0)), columns) }
+    }
+
+    /// The rows that the page holds, counted from 0.
+    pub fn drawn_rows(&self) -> Range<usize> {
+        let (rows, columns) = self.size();
+        let drawn = (DRAWN_CELLS / columns).min(rows);
+        let first = self.editor.first_row.min(rows - drawn);
+        first..first + drawn
+    }
+
+    /// Moves the drawn rows as little as it takes to hold `rows`.
+    pub fn reveal(&mut self, rows: Range<usize>) {
+        let drawn = self.drawn_rows();
+        self.editor.first_row = drawn.start.max(rows.end.saturating_sub(drawn.len())).min(rows.start);
+    }
+
+    pub(super) fn draw_from(&mut self, row: usize) {
+        self.editor.first_row = row;
+    }
+}
+
+#[cfg(test)]
+mod tests;

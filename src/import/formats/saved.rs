@@ -1,0 +1,29 @@
+//! The options that a workbook from Concord carries, so that uploading it gives the same result.
+
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::workbook;
+use crate::import::options::Reading;
+use crate::params::Params;
+
+/// The sheet that holds them: a heading, then a name and a value on each row.
+pub const OPTIONS_SHEET: &str = "Concord options";
+
+/// `None` for any other file.
+pub fn saved_options(bytes: &[u8]) -> Option<Params> {
+    // Opening a workbook reads all its text, so the list of sheets is looked at first.
+    let mut sheets = String::new();
+    let mut archive =
+        ZipArchive::new(Cursor::new(Some(bytes).filter(|bytes| bytes.starts_with(super::ZIP_SIGNATURE))?)).ok()?;
+    archive.by_name("xl/workbook.xml").ok()?.take(1 << 20).read_to_string(&mut sheets).ok()?;
+    sheets.find(OPTIONS_SHEET)?;
+
+    let reading = Reading::take(&mut Params::default().with("sheet", OPTIONS_SHEET)).ok()?;
+    let table = workbook::read_zipped(bytes, &reading).ok().filter(|table| table.columns.len() >= 2)?;
+    Some(
+        (1..table.rows.len())
+            .fold(Params::default(), |params, row| params.with(table.text(row, 0), table.text(row, 1))),
+    )
+}

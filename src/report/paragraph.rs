@@ -1,0 +1,204 @@
+//! A result in the words of a paper, in APA style.
+
+use std::collections::BTreeSet;
+
+use super::references::{self, Reference};
+use super::wording::symbol;
+use super::{Report, Summary};
+use crate::agreement::{Coefficient, Method, Scale};
+use crate::dataset::Layout;
+use crate::text::{count, grouped};
+
+/// More categories than this are counted and not named.
+const MAX_NAMED_CATEGORIES: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Paragraph {
+    sentences: Vec<String>,
+    references: BTreeSet<Reference>,
+}
+
+impl Paragraph {
+    pub fn say(&mut self, sentence: impl Into<String>) {
+        self.sentences.push(sentence.into());
+    }
+
+    /// Adds a work to the references, and gives it back to be cited.
+    pub fn cite(&mut self, work: Reference) -> Reference {
+        self.references.insert(work);
+        work
+    }
+
+    pub fn text(&self) -> String {
+        format!("{} Calculations were made with Concord {}.", self.sentences.join(" "), env!("CARGO_PKG_VERSION"))
+    }
+
+    pub fn references(&self) -> impl Iterator<Item = &'static str> {
+        self.references.iter().map(|work| work.entry)
+    }
+
+    pub fn with_references(&self) -> String {
+        let entries: Vec<&str> = self.references().collect();
+        format!("{}\n\n{}", self.text(), entries.join("\n")).trim_end().to_owned()
+    }
+}
+
+/// Numbers as APA style writes them.
+pub mod apa {
+    use crate::agreement::{Bands, Id, Interval};
+    use crate::report::figures;
+
+    /// At so few decimals exact halves are common, and readers expect them to round up.
+    fn fixed(value: f64, decimals: usize) -> String {
+        figures::fixed(value * (1.0 + 1e-12), decimals)
+    }
+
+    /// No zero before the point, and a true minus sign.
+    pub fn number(value: f64, decimals: usize) -> String {
+        let text = fixed(value, decimals);
+        let (sign, digits) = text.strip_prefix('-').map_or(("", &text[..]), |digits| ("−", digits));
+        format!("{sign}{}", digits.strip_prefix('0').unwrap_or(digits))
+    }
+
+    /// Two decimals, or more where two would put the value into another band or round it to perfect.
+    pub fn decimals(value: f64, bands: Option<Bands>) -> usize {
+        let is_faithful = |&decimals: &usize| {
+            let shown: f64 = fixed(value, decimals).parse().unwrap_or(value);
+            (shown < 1.0) == (value < 1.0) && bands.is_none_or(|bands| bands.place(shown) == bands.place(value))
+        };
+        (2..4).find(is_faithful).unwrap_or(4)
+    }
+
+    pub fn percent(share: f64) -> String {
+        format!("{}%", fixed(share * 100.0, if (0.9995..1.0).contains(&share) { 2 } else { 1 }))
+    }
+
+    pub fn value(id: Id, value: f64, decimals: usize) -> String {
+        if id.is_percentage() { percent(value) } else { number(value, decimals) }
+    }
+
+    pub fn interval(id: Id, Interval { low, high }: Interval, decimals: usize) -> String {
+        format!("[{}, {}]", value(id, low, decimals), value(id, high, decimals))
+    }
+
+    pub fn p(p: f64) -> String {
+        match p {
+            ..0.001 => "p < .001".to_owned(),
+            0.999.. => "p > .999".to_owned(),
+            _ => format!("p = {}", number(p, 3)),
+        }
+    }
+}
+
+impl Report {
+    pub fn paragraph(&self) -> Paragraph {
+        let (mut paragraph, leading) = (Paragraph::default(), self.agreement.leading());
+        paragraph.say(self.design());
+        if let Some(exact) = self.agreement.exact().estimate.filter(|_| self.agreement.exact().id != leading.id) {
+            let weighted = self.agreement.coefficients[0].estimate.filter(|_| self.is_weighted());
+            let weighted =
+                weighted.map(|share| format!(" ({} with {} weights)", apa::percent(share), self.options.weights));
+            let unit = if self.data.raters == Some(2) { "" } else { " between pairs of ratings" };
+            paragraph.say(format!(
+                "Observed agreement{unit} was {}{}.",
+                apa::percent(exact),
+                weighted.unwrap_or_default()
+            ));
+        }
+        self.state(leading, &mut paragraph);
+        if let Some((band, bands)) = leading.band.zip(self.bands()) {
+            let source = paragraph.cite(references::of_bands(bands)).in_text();
+            paragraph.say(format!("On the scale of {source}, this is in the band “{}”.", band.name.to_lowercase()));
+        }
+        paragraph
+    }
+
+    /// Who rated what, on which scale.
+    fn design(&self) -> String {
+        let Summary { layout, raters, named_raters, ratings, missing, categories, scale, .. } = self.data;
+        let cases = count(self.data.cases, "case");
+        let who = match raters {
+            _ if layout == Layout::Totals => return format!("Two ratings were compared for each of {cases}."),
+            Some(raters) if named_raters => {
+                format!("A total of {cases} {} rated by {}", were(self.data.cases), count(raters, "rater"))
+            }
+            Some(raters) => format!("Each of {cases} received {}", count(raters, "rating")),
+            None => format!("A total of {cases} received {}", count(ratings, "rating")),
+        };
+        let labels: Vec<&str> = self.agreement.categories.iter().map(|category| category.label.as_str()).collect();
+        let is_named = labels.len() <= MAX_NAMED_CATEGORIES && labels.len() as u64 == categories;
+        let named = if is_named { format!(" ({})", labels.join(", ")) } else { String::new() };
+        let how = match scale {
+            Scale::Interval => format!("on an interval scale with {}{named}", count(categories, "distinct value")),
+            Scale::Ratio => format!("on a ratio scale with {}{named}", count(categories, "distinct value")),
+            _ if scale == Scale::Ordinal || self.is_weighted() => {
+                format!("in {}{named}", count(categories, "ordered category"))
+            }
+            _ if self.if_ordered.is_some() => {
+                format!("in {}{named}, treated as unordered", count(categories, "category"))
+            }
+            _ => format!("in {}{named}", count(categories, "category")),
+        };
+        let gaps = match missing {
+            0 if self.data.balanced => "no ratings were missing".to_owned(),
+            0 => "cases differed in their number of ratings".to_owned(),
+            _ => format!("{} {} missing", count(missing, "rating"), were(missing)),
+        };
+        format!("{who} {how}; {gaps}.")
+    }
+
+    /// Says a coefficient's value, with its interval and how that was made.
+    pub fn state(&self, coefficient: &Coefficient, paragraph: &mut Paragraph) {
+        let (id, is_weighted) = (coefficient.id, self.is_weighted());
+        let source = references::of_coefficient(id, is_weighted)
+            .map(|work| format!(" {}", paragraph.cite(work).in_parentheses()));
+        let form = self.other_name(id).and_then(|name| name.split_once(": ")).map(|(_, form)| format!(" for {form}"));
+        let name = [self.name(id), form.unwrap_or_default(), source.unwrap_or_default()].concat();
+        let name = if self.name(id).contains(", ") { format!("{name},") } else { name };
+        let Some(estimate) = coefficient.estimate else {
+            return paragraph.say(format!("{name} was undefined, because the ratings did not vary enough."));
+        };
+
+        let decimals = apa::decimals(estimate, self.options.bands.for_coefficient(id));
+        let symbol = if id.is_percentage() { String::new() } else { format!("{} = ", symbol(id, is_weighted)) };
+        let mut parts = vec![format!("{name} was {symbol}{}", apa::value(id, estimate, decimals))];
+        parts.extend(
+            coefficient
+                .interval()
+                .map(|interval| format!("{} CI {}", self.level(), apa::interval(id, interval, decimals))),
+        );
+        parts.extend(coefficient.p.map(apa::p));
+        paragraph.say(format!("{}.", parts.join(", ")));
+
+        let Some(method) = coefficient.ci_method else { return };
+        let conventional = coefficient.conventional.filter(|_| method != Method::Normal).map(|interval| {
+            format!(
+                "; the conventional interval ({}) was {}",
+                self.conventional_method(),
+                apa::interval(id, interval, decimals)
+            )
+        });
+        let method = self.construction(method, paragraph);
+        paragraph.say(format!("The interval is {method}{}.", conventional.unwrap_or_default()));
+    }
+
+    /// What follows "The interval is".
+    pub fn construction(&self, method: Method, paragraph: &mut Paragraph) -> String {
+        match method {
+            Method::Adjusted => "adjusted for small samples (two added pseudo-cases, arcsine scale)".to_owned(),
+            Method::Normal => format!("the conventional one ({})", self.conventional_method()),
+            Method::T => "based on Student's t".to_owned(),
+            Method::F => "based on the F distribution".to_owned(),
+            Method::Wilson => format!("the score interval of {}", paragraph.cite(references::WILSON).in_text()),
+            Method::Bootstrap => format!(
+                "a percentile bootstrap over cases ({} resamples, seed {})",
+                grouped(self.options.resamples.unwrap_or_default().into()),
+                self.options.seed.unwrap_or_default()
+            ),
+        }
+    }
+}
+
+fn were(number: u64) -> &'static str {
+    if number == 1 { "was" } else { "were" }
+}
