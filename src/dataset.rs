@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::agreement::{Categories, InvalidRatings, Patterns, Ratings, Tally, Vote};
+use crate::agreement::{Categories, Derived, InvalidRatings, Patterns, Ratings, Tally, Vote};
 use crate::rows::Rows;
 
 /// The most categories that raters can be said to have chosen from, beyond those named.
@@ -87,6 +87,28 @@ struct Encoded {
 impl Dataset {
     pub fn case_name(&self, case: usize) -> Option<&str> {
         str::from_utf8(&self.case_names.as_ref()?[case]).ok().filter(|name| !name.is_empty())
+    }
+
+    /// Some of the listed cases, in the order given, with each rating recoded as [`Ratings::derive`] does.
+    pub fn derive(
+        &self,
+        cases: &[usize],
+        categories: Categories,
+        recode: impl Fn(Vote) -> Option<u32>,
+    ) -> Option<Self> {
+        let mut frequencies = vec![0.0; self.ratings.frequencies().len()];
+        cases.iter().for_each(|&case| frequencies[self.cases[case].pattern as usize] += 1.0);
+        let Derived { ratings, patterns } = self.ratings.derive(&frequencies, categories, recode)?;
+        let (mut kept, mut case_names) = (Vec::new(), self.case_names.as_ref().map(|_| Rows::default()));
+        for &case in cases {
+            let Some(pattern) = patterns[self.cases[case].pattern as usize] else { continue };
+            kept.push(Case { pattern, ..self.cases[case] });
+            if let Some((new, old)) = case_names.as_mut().zip(self.case_names.as_ref()) {
+                new.push(old[case].iter().copied());
+            }
+        }
+        let gaps = ratings.raters().map_or(0.0, |raters| raters.len() as f64 * ratings.cases() - ratings.total());
+        Some(Self { ratings, cases: kept, case_names, missing: self.missing.min(gaps as u64), ..*self })
     }
 
     pub fn encode(&self) -> Vec<u8> {

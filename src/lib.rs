@@ -36,6 +36,8 @@ pub mod share;
 #[cfg(feature = "ssr")]
 pub mod tabulate;
 #[cfg(feature = "ssr")]
+pub mod tools;
+#[cfg(feature = "ssr")]
 pub mod widget;
 
 /// The marker of a missing rating that no option can change.

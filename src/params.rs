@@ -114,6 +114,19 @@ mod parsing {
             self.take_with(name, &expected, |value| value.trim().parse().ok().filter(|number| range.contains(number)))
         }
 
+        pub fn take_number(&mut self, name: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, Refusal> {
+            let expected = format!("a number from {} to {}", range.start(), range.end());
+            self.take_with(name, &expected, |value| {
+                value.trim().replace(',', ".").parse().ok().filter(|number| range.contains(number))
+            })
+        }
+
+        /// Removes several options, and returns them.
+        #[must_use]
+        pub fn split_off(&mut self, is_taken: impl Fn(&str) -> bool) -> Self {
+            Self(self.0.extract_if(.., |(name, _)| is_taken(name)).collect())
+        }
+
         /// Refuses what is left, so that a misspelt option never passes unnoticed.
         pub fn finish(self) -> Result<(), Refusal> {
             match self.iter().next() {

@@ -1,13 +1,31 @@
 //! Why there is no result: a message, the cells at fault, or a question with its answers.
 
-use serde::Serialize;
+use indexmap::IndexSet;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use crate::agreement::{InvalidRatings, Unfit};
 use crate::params::Params;
-use crate::text::{count, grouped};
+use crate::text::{count, grouped, quoted};
 
 /// Problems past this many are only counted.
 pub const MAX_LISTED_PROBLEMS: usize = 100;
+
+/// The options that may be given more than once.
+const LISTS: [&str; 12] = [
+    "judge",
+    "compare",
+    "accept",
+    "skip_row",
+    "rater_sheet",
+    "relabel",
+    "relabel_as",
+    "item",
+    "column",
+    "category",
+    "missing",
+    "rater_name",
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Refusal {
@@ -17,6 +35,8 @@ pub struct Refusal {
     pub choices: Vec<Choice>,
     /// A size limit was passed.
     pub is_too_large: bool,
+    /// The question is which of several variables is meant, so the codebook could take them all.
+    pub has_variables: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,10 +56,11 @@ pub struct Problem {
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Choice {
     pub label: String,
     /// The options that select it, to be added to those already given.
+    #[serde(serialize_with = "as_object")]
     pub options: Params,
 }
 
@@ -50,6 +71,19 @@ impl Refusal {
 
     pub fn too_large(detail: impl Into<String>) -> Self {
         Self { is_too_large: true, ..Self::new(detail) }
+    }
+
+    pub fn several_variables() -> Self {
+        Self {
+            has_variables: true,
+            ..Self::new("This table seems to hold several variables. Which should be analysed?")
+        }
+    }
+
+    /// Says which file or group the refusal is about.
+    #[must_use]
+    pub fn within(self, name: &str) -> Self {
+        Self { detail: format!("In {}: {}", quoted(name), self.detail), ..self }
     }
 
     /// Adds an answer, which makes this a question.
@@ -80,6 +114,16 @@ impl Refusal {
         sentences.push(self.detail.clone());
         sentences.join(" ")
     }
+}
+
+fn as_object<S: Serializer>(options: &Params, serializer: S) -> Result<S::Ok, S::Error> {
+    let names: IndexSet<&str> = options.iter().map(|(name, _)| name).collect();
+    let is_list = |name: &str| LISTS.contains(&name.split(':').next().unwrap_or(name));
+    serializer.collect_map(
+        names
+            .into_iter()
+            .map(|name| (name, if is_list(name) { json!(options.all(name)) } else { json!(options.get(name)) })),
+    )
 }
 
 impl Problems {

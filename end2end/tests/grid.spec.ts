@@ -94,6 +94,7 @@ test("the largest grid scrolls under its headers, and a problem leads to its cel
   await expect(calculator.cell(1500, 1)).toBeFocused();
   await expect(calculator.cell(1500, 1)).toBeInViewport();
   await expect(page.getByLabel("Name of category 1", { exact: true })).toBeInViewport();
+  await page.locator(".sheet").evaluate((sheet) => sheet.scrollIntoView());
   await page.locator(".sheet").evaluate((sheet) => sheet.scrollTo(0, sheet.scrollHeight));
   await expect(calculator.cell(2000, 1)).toBeInViewport();
 });

@@ -131,7 +131,7 @@ impl Design {
     }
 }
 
-fn pick(shares: &[f64], rng: &mut Xoshiro256PlusPlus) -> u32 {
+pub fn pick(shares: &[f64], rng: &mut Xoshiro256PlusPlus) -> u32 {
     let mut left = rng.random::<f64>() * shares.iter().sum::<f64>();
     let is_reached = |share: &f64| {
         left -= share;

@@ -1,13 +1,14 @@
 //! The coverage study of `docs/statistics.md`. Prints its tables as Markdown.
 //!
-//! `cargo run --release --example coverage -- SAMPLES SCENARIO` runs a part of it.
+//! `cargo run --release --example coverage -- SAMPLES SCENARIO` runs a part of it. The scenario `tools` is the study tools.
 
 mod design;
 mod study;
+mod tools;
 
 use std::collections::BTreeMap;
 
-use concord::agreement::{Id, Method};
+use concord::agreement::{Goal, Id, Method};
 use concord::report::wording::plain_name;
 use rayon::prelude::*;
 use strum::VariantArray;
@@ -32,6 +33,12 @@ fn main() {
     let mut arguments = std::env::args().skip(1);
     let samples = arguments.next().and_then(|samples| samples.parse().ok()).unwrap_or(4000);
     let scenario = arguments.next();
+    if scenario.as_ref().is_none_or(|name| name == "tools") {
+        print_tools(samples);
+    }
+    if scenario.as_deref() == Some("tools") {
+        return;
+    }
     let mut designs: Vec<(u64, Design)> = (1..).zip(Design::all()).collect();
     designs.retain(|(_, design)| scenario.as_ref().is_none_or(|name| *name == design.scenario.to_string()));
     let findings: Vec<Finding> =
@@ -49,6 +56,45 @@ fn main() {
     };
     print_table("Fleiss' kappa, by scenario", Scenario::VARIANTS.iter().map(of_scenario));
     print_targets(&findings);
+}
+
+fn print_tools(samples: u64) {
+    let panels = tools::Panel::all();
+    let row = |check: &str, measure: &(dyn Fn(tools::Panel) -> Vec<f64> + Sync)| {
+        let found: Vec<f64> =
+            panels.par_iter().flat_map_iter(|&panel| measure(panel)).map(|share| share * 100.0).collect();
+        let (lowest, highest) =
+            (found.iter().copied().fold(f64::MAX, f64::min), found.iter().copied().fold(f64::MIN, f64::max));
+        println!(
+            "| {check} | {} | {:.1}% | {lowest:.1}% | {highest:.1}% |",
+            found.len(),
+            found.iter().sum::<f64>() / found.len() as f64
+        );
+    };
+    println!("| Check | Designs | Mean | Lowest | Highest |\n| --- | --: | --: | --: | --: |");
+    for (name, is_paired) in [("paired", true), ("independent", false)] {
+        row(&format!("False alarms at 5%, {name}"), &|panel| {
+            [30, 60, 200].map(|cases| panel.false_alarms(cases, is_paired, samples)).into()
+        });
+    }
+    row("Coverage of a judge's 95% interval", &|panel| {
+        [30, 60, 200].map(|cases| panel.judge_coverage(cases, samples)).into()
+    });
+    row("Median width, as a share of that asked for", &|panel| {
+        [0.15, 0.25, 0.4]
+            .into_iter()
+            .filter_map(|width| Some(panel.achieved(Goal::Width(width), samples)?.1 / width))
+            .collect()
+    });
+    for power in [0.8, 0.9] {
+        row(&format!("Power, when {:.0}% is asked for", power * 100.0), &|panel| {
+            [0.1, 0.2, 0.3]
+                .into_iter()
+                .filter_map(|gap| Some(panel.achieved(Goal::Clear { threshold: panel.kappa - gap, power }, samples)?.1))
+                .collect()
+        });
+    }
+    println!();
 }
 
 fn study(design: Design, seed: u64, samples: u64) -> Vec<Finding> {

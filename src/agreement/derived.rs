@@ -2,16 +2,17 @@
 
 use super::{Categories, Patterns, Ratings, Tally, Vote};
 
+pub struct Derived {
+    pub ratings: Ratings,
+    /// What each of the old patterns became, if anything is left of it.
+    pub patterns: Vec<Option<u32>>,
+}
+
 impl Ratings {
     /// The ratings of some of the named raters. `None` if that leaves nothing to compare.
-    pub fn among(&self, is_kept: impl Fn(usize) -> bool) -> Option<Self> {
-        let (mut names, mut numbers) = (Vec::new(), Vec::new());
-        for (rater, name) in self.raters()?.iter().enumerate() {
-            numbers.push(is_kept(rater).then_some(names.len() as u32));
-            names.extend(is_kept(rater).then(|| name.clone()));
-        }
-        let patterns = self.revoted(|vote| Some(Vote { rater: numbers[vote.rater as usize]?, ..vote }))?;
-        Self::named(self.categories().clone(), names, patterns).ok()
+    pub fn among(&self, is_kept: impl Fn(u32) -> bool) -> Option<Self> {
+        let keep = |vote: Vote| is_kept(vote.rater).then_some(vote.category);
+        Some(self.derive(self.frequencies(), self.categories().clone(), keep)?.ratings)
     }
 
     /// The ratings with category `merged` read as `kept`, which must come before it. Scores become ranks.
@@ -19,44 +20,70 @@ impl Ratings {
         let mut labels = self.categories().labels.clone();
         labels.remove(merged as usize);
         let categories = Categories { labels, values: None, unnamed: self.categories().unnamed };
-        self.recoded(categories, |category| {
+        let merge = |Vote { category, .. }| {
             Some(if category == merged { kept } else { category - u32::from(category > merged) })
-        })
+        };
+        Some(self.derive(self.frequencies(), categories, merge)?.ratings)
     }
 
-    /// The ratings on other categories. A rating that `recode` gives none becomes missing.
-    pub fn recoded(&self, categories: Categories, recode: impl Fn(u32) -> Option<u32>) -> Option<Self> {
-        if let Some(names) = self.raters() {
-            let patterns = self.revoted(|vote| Some(Vote { category: recode(vote.category)?, ..vote }))?;
-            return Self::named(categories, names.to_vec(), patterns).ok();
-        }
-        let (mut patterns, mut changed) = (Patterns::default(), Vec::new());
-        for (tallies, &cases) in self.tallies().iter().zip(self.frequencies()) {
-            changed.clear();
-            changed
-                .extend(tallies.iter().filter_map(|tally| Some(Tally { category: recode(tally.category)?, ..*tally })));
-            changed.sort_unstable_by_key(|tally| tally.category);
-            changed.dedup_by(|later, earlier| {
-                let is_same = later.category == earlier.category;
-                earlier.count += if is_same { later.count } else { 0 };
-                is_same
-            });
-            if !changed.is_empty() {
-                patterns.add(&changed, cases as u64);
-            }
-        }
-        Self::unnamed(categories, patterns).ok()
-    }
+    /// These patterns with other frequencies, and each rating read as the category that `recode` gives, if it gives one.
+    /// Raters who are left with no rating are dropped, and unnamed ones are all rater 0. `None` if nothing is left to compare.
+    pub fn derive(
+        &self,
+        frequencies: &[f64],
+        categories: Categories,
+        recode: impl Fn(Vote) -> Option<u32>,
+    ) -> Option<Derived> {
+        let (Some(names), Some(votes)) = (self.raters(), self.votes()) else {
+            let (patterns, numbers) =
+                collect(self.tallies().iter(), frequencies, |tallies, changed: &mut Vec<Tally>| {
+                    let recoded = |tally: &Tally| {
+                        Some(Tally { category: recode(Vote { rater: 0, category: tally.category })?, ..*tally })
+                    };
+                    changed.extend(tallies.iter().filter_map(recoded));
+                    changed.sort_unstable_by_key(|tally| tally.category);
+                    changed.dedup_by(|later, earlier| {
+                        let is_same = later.category == earlier.category;
+                        earlier.count += if is_same { later.count } else { 0 };
+                        is_same
+                    });
+                });
+            return Some(Derived { ratings: Self::unnamed(categories, patterns).ok()?, patterns: numbers });
+        };
 
-    fn revoted(&self, change: impl Fn(Vote) -> Option<Vote>) -> Option<Patterns<Vote>> {
-        let (mut patterns, mut changed) = (Patterns::default(), Vec::new());
-        for (votes, &cases) in self.votes()?.iter().zip(self.frequencies()) {
-            changed.clear();
-            changed.extend(votes.iter().copied().filter_map(&change));
-            if !changed.is_empty() {
-                patterns.add(&changed, cases as u64);
-            }
+        let mut has_rated = vec![false; names.len()];
+        for (votes, _) in votes.iter().zip(frequencies).filter(|(_, cases)| **cases > 0.0) {
+            votes.iter().for_each(|&vote| has_rated[vote.rater as usize] |= recode(vote).is_some());
         }
-        Some(patterns)
+        let (mut kept, mut places) = (Vec::new(), Vec::new());
+        for (name, has_rated) in names.iter().zip(has_rated) {
+            places.push(kept.len() as u32);
+            kept.extend(has_rated.then(|| name.clone()));
+        }
+        let (patterns, numbers) = collect(votes.iter(), frequencies, |votes, changed| {
+            changed.extend(
+                votes
+                    .iter()
+                    .filter_map(|&vote| Some(Vote { rater: places[vote.rater as usize], category: recode(vote)? })),
+            );
+        });
+        Some(Derived { ratings: Self::named(categories, kept, patterns).ok()?, patterns: numbers })
     }
+}
+
+fn collect<'a, T: Copy + Eq + std::hash::Hash + 'a>(
+    old: impl Iterator<Item = &'a [T]>,
+    frequencies: &[f64],
+    change: impl Fn(&[T], &mut Vec<T>),
+) -> (Patterns<T>, Vec<Option<u32>>) {
+    let (mut patterns, mut changed) = (Patterns::default(), Vec::new());
+    let number = |(pattern, &cases): (&[T], &f64)| {
+        changed.clear();
+        if cases > 0.0 {
+            change(pattern, &mut changed);
+        }
+        (!changed.is_empty()).then(|| patterns.add(&changed, cases as u64))
+    };
+    let numbers = old.zip(frequencies).map(number).collect();
+    (patterns, numbers)
 }

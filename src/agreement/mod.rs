@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjusted;
 mod analyze;
 mod band;
 mod bootstrap;
@@ -29,11 +30,13 @@ mod distributions;
 mod fit;
 mod icc;
 mod interval;
+mod judging;
 mod kendall;
 mod model;
 mod moments;
 mod options;
 mod pairs;
+mod planning;
 mod pseudo_cases;
 mod ratings;
 mod recommend;
@@ -41,12 +44,16 @@ mod result;
 mod study;
 mod two_by_two;
 
+pub use adjusted::{Adjusted, Difference, Linearised};
 pub use analyze::{Unfit, analyze, analyze_totals, estimate};
 pub use band::{Band, Bands};
+pub use derived::Derived;
 pub use diagnosis::{BlandAltman, Confusion, Diagnosis, MAX_MAPPED_CATEGORIES, MostConfused, RaterProfile, diagnose};
 pub use distance::MAX_TABULATED_VALUES;
+pub use judging::{AlternativeTest, CategoryScore, FEWEST_CASES, Lean, Trial};
 pub use options::{Confidence, IccForm, Method, Options, Scale, Weights};
 pub use pairs::MAX_PAIRED_RATERS;
+pub use planning::{Design, Goal, MAX_PLANNED_CASES, MAX_PLANNED_PATTERNS};
 pub use pseudo_cases::CONTINUOUS_ABOVE;
 pub use ratings::{Categories, InvalidRatings, MAX_COUNT, Patterns, Ratings, Tally, Vote};
 pub use recommend::{Reason, recommend};

@@ -75,13 +75,14 @@ pub struct Evaluation<'a> {
     pub model: Model<'a>,
     pub sums: Sums,
     pub fit: Fit,
+    frequencies: &'a [f64],
     metric: Cow<'a, Metric>,
     pseudo: Option<PseudoCases>,
 }
 
 impl<'a> Model<'a> {
     /// Evaluates the coefficient with each pattern occurring `frequencies` times.
-    pub fn evaluate(self, frequencies: &[f64]) -> Evaluation<'a> {
+    pub fn evaluate(self, frequencies: &'a [f64]) -> Evaluation<'a> {
         self.complete(self.count_margins(frequencies), frequencies, None)
     }
 
@@ -146,7 +147,7 @@ impl<'a> Model<'a> {
     }
 
     /// Adds the disagreement to `sums`. It comes second because mid-ranks depend on the margins.
-    fn complete(self, mut sums: Sums, frequencies: &[f64], pseudo: Option<PseudoCases>) -> Evaluation<'a> {
+    fn complete(self, mut sums: Sums, frequencies: &'a [f64], pseudo: Option<PseudoCases>) -> Evaluation<'a> {
         let metric = match self.metric.follows_ranks {
             true => Cow::Owned(Metric::of_midranks(&sums.margins, self.ratings)),
             false => Cow::Borrowed(self.metric),
@@ -162,7 +163,7 @@ impl<'a> Model<'a> {
             pseudo.add_disagreement(&mut sums, &metric.distance);
         }
         let fit = Fit::new(self.definition.chance, &sums, &metric.distance, metric.mean_distance);
-        Evaluation { model: self, sums, fit, metric, pseudo }
+        Evaluation { model: self, sums, fit, frequencies, metric, pseudo }
     }
 }
 
@@ -195,7 +196,7 @@ impl<'a> Evaluation<'a> {
         let pseudo = PseudoCases::new(support, measured_scores, size, model.weight(size));
         let mut sums = Sums { paired: 0.0, disagreement: 0.0, ..self.sums.clone() };
         pseudo.add_margins(&mut sums);
-        model.complete(sums, model.ratings.frequencies(), Some(pseudo))
+        model.complete(sums, self.frequencies, Some(pseudo))
     }
 
     fn mean_size(&self) -> f64 {
@@ -205,18 +206,9 @@ impl<'a> Evaluation<'a> {
     /// The delta method over cases (Gwet 2014). `None` for an undefined estimate or a single case.
     pub fn standard_error(&self) -> Option<f64> {
         let Self { model, sums, fit, metric, .. } = self;
-        fit.estimate().filter(|_| sums.cases >= 2.0)?;
-        let mut slopes = fit.slopes(sums, metric.distance.categories());
-        if metric.follows_ranks {
-            self.let_ranks_move(&mut slopes);
-        }
-        let mut variance = 0.0;
-        for (pattern, (frequency, &size)) in model.ratings.frequencies().iter().zip(model.ratings.sizes()).enumerate() {
-            let mut term =
-                if size >= 2.0 { slopes.disagreement * (metric.within[pattern] - fit.observed) } else { 0.0 };
-            model.visit_margins(pattern, |margin, part| term += part * slopes.margins[margin]);
-            variance += frequency * (model.weight(size) * term).powi(2);
-        }
+        let slopes = self.slopes()?;
+        let mut variance: f64 =
+            self.terms(&slopes).zip(self.frequencies).map(|(term, cases)| cases * term * term).sum();
         if let Some(pseudo) = &self.pseudo {
             variance += pseudo.squared_terms(&slopes, fit.observed, &metric.distance);
         }
@@ -227,6 +219,42 @@ impl<'a> Evaluation<'a> {
         Some(if variance * sums.cases > 1e-26 { variance.sqrt() } else { 0.0 })
     }
 
+    /// How far one case of each pattern moves the estimate.
+    pub fn linearised_terms(&self) -> Option<Vec<f64>> {
+        Some(self.terms(&self.slopes()?).collect())
+    }
+
+    /// The real cases with two or more ratings.
+    pub fn paired_cases(&self) -> f64 {
+        self.model
+            .ratings
+            .sizes()
+            .iter()
+            .zip(self.frequencies)
+            .filter(|(size, _)| **size >= 2.0)
+            .map(|(_, cases)| cases)
+            .sum()
+    }
+
+    fn slopes(&self) -> Option<Slopes> {
+        self.fit.estimate().filter(|_| self.sums.cases >= 2.0)?;
+        let mut slopes = self.fit.slopes(&self.sums, self.metric.distance.categories());
+        if self.metric.follows_ranks {
+            self.let_ranks_move(&mut slopes);
+        }
+        Some(slopes)
+    }
+
+    fn terms(&self, slopes: &Slopes) -> impl Iterator<Item = f64> {
+        let Self { model, fit, metric, .. } = self;
+        model.ratings.sizes().iter().enumerate().map(move |(pattern, &size)| {
+            let mut term =
+                if size >= 2.0 { slopes.disagreement * (metric.within[pattern] - fit.observed) } else { 0.0 };
+            model.visit_margins(pattern, |margin, part| term += part * slopes.margins[margin]);
+            model.weight(size) * term
+        })
+    }
+
     /// Adds a rating's effect on the mid-ranks of its own category and of those above it.
     fn let_ranks_move(&self, slopes: &mut Slopes) {
         let Self { model, sums, fit, metric, .. } = self;
@@ -234,7 +262,7 @@ impl<'a> Evaluation<'a> {
 
         // The derivative of the summed disagreement by each category's score.
         let mut by_score = vec![0.0; scores.len()];
-        for ((tallies, frequency), &size) in ratings.tallies().iter().zip(ratings.frequencies()).zip(ratings.sizes()) {
+        for ((tallies, frequency), &size) in ratings.tallies().iter().zip(self.frequencies).zip(ratings.sizes()) {
             if tallies.len() > 1 {
                 let mean = tallies.iter().map(|t| t.count as f64 * scores[t.category as usize]).sum::<f64>() / size;
                 for tally in tallies {

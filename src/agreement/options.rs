@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 
-use super::distributions::normal_quantile;
+use super::distributions::{normal_quantile, two_sided_p};
 use super::{Bands, Id};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,6 +132,16 @@ impl Scale {
 impl Confidence {
     pub fn new(level: f64) -> Option<Self> {
         (0.5..=0.999).contains(&level).then_some(Self(level))
+    }
+
+    /// For any level strictly between 0 and 1.
+    pub(super) fn at_any_level(level: f64) -> Self {
+        Self(level)
+    }
+
+    /// The level whose limits lie `z` standard errors out.
+    pub(super) fn reaching(z: f64) -> Self {
+        Self(1.0 - two_sided_p(z))
     }
 
     pub fn level(self) -> f64 {

@@ -1,7 +1,9 @@
 //! The one form that every layout of ratings takes.
 
+use std::cmp::Ordering;
 use std::hash::Hash;
 
+use super::moments::Moments;
 use crate::rows::{DistinctRows, Rows};
 
 /// The largest count in a table.
@@ -182,6 +184,11 @@ impl Ratings {
         self.raters().is_some_and(|raters| self.common_size() == Some(raters.len() as f64))
     }
 
+    /// The standard deviation of all the ratings, when they are numbers.
+    pub fn spread(&self) -> Option<f64> {
+        Some(Moments::of(self.categories.values.as_ref()?.iter().copied().zip(self.category_totals()))?.deviation)
+    }
+
     /// How often each category was chosen.
     pub fn category_totals(&self) -> Vec<f64> {
         let mut totals = vec![0.0; self.categories.count()];
@@ -222,6 +229,16 @@ impl Categories {
 }
 
 impl Tally {
+    /// The category chosen most, unless two are tied for that.
+    pub fn majority(tallies: impl Iterator<Item = Self>) -> Option<u32> {
+        let lead = |(leader, most): (Option<u32>, u64), Self { category, count }| match count.cmp(&most) {
+            Ordering::Greater => (Some(category), count),
+            Ordering::Equal => (None, most),
+            Ordering::Less => (leader, most),
+        };
+        tallies.fold((None, 0), lead).0
+    }
+
     /// Counts the categories in `chosen`, which is sorted in place.
     pub fn of(chosen: &mut [u32]) -> impl Iterator<Item = Self> {
         chosen.sort_unstable();

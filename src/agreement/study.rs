@@ -7,7 +7,7 @@ use super::distributions::two_sided_p;
 use super::icc::intraclass_correlations;
 use super::model::{Definition, Evaluation, Metric, Model};
 use super::pairs::ByRater;
-use super::{Coefficient, Id, Interval, Method, Options, Ratings, Scale, Undefined, Unfit, Weights};
+use super::{Adjusted, Coefficient, Id, Interval, Method, Options, Ratings, Scale, Undefined, Unfit, Weights};
 
 /// Conger's kappa keeps a share for each rater and category; this bounds its memory.
 const MAX_RATER_SHARES: usize = 8_000_000;
@@ -25,16 +25,7 @@ pub struct Study<'a> {
 
 impl<'a> Study<'a> {
     pub fn new(ratings: &'a Ratings, options: &'a Options) -> Result<Self, Unfit> {
-        let categories = ratings.categories();
-        let values = categories.values.clone().filter(|_| options.uses_order() && !options.ranks);
-        let mut scores = values.unwrap_or_else(|| categories.ranks());
-        while let (true, Some(&last)) = (scores.len() < categories.count(), scores.last()) {
-            scores.push(last + 1.0);
-        }
-        if !scores.is_sorted_by(|a, b| a < b) && !scores.is_sorted_by(|a, b| a > b) {
-            return Err(Unfit::NumbersOutOfOrder);
-        }
-
+        let (categories, scores) = (ratings.categories(), Self::scores(ratings, options)?);
         let metric = |weights: Weights| match weights {
             Weights::Ratio if scores.iter().any(|&score| score < 0.0) => Err(Unfit::NegativeRatio),
             _ if Distance::is_tabulated(weights) && scores.len() > MAX_TABULATED_VALUES => {
@@ -52,6 +43,20 @@ impl<'a> Study<'a> {
         };
         let (weighted, exact) = (metric(options.weights())?, if_different(Weights::Identity)?);
         Ok(Self { ratings, options, scores, weighted, exact, of_alpha })
+    }
+
+    /// Each category's place on the scale.
+    pub fn scores(ratings: &Ratings, options: &Options) -> Result<Vec<f64>, Unfit> {
+        let categories = ratings.categories();
+        let values = categories.values.clone().filter(|_| options.uses_order() && !options.ranks);
+        let mut scores = values.unwrap_or_else(|| categories.ranks());
+        while let (true, Some(&last)) = (scores.len() < categories.count(), scores.last()) {
+            scores.push(last + 1.0);
+        }
+        if !scores.is_sorted_by(|a, b| a < b) && !scores.is_sorted_by(|a, b| a > b) {
+            return Err(Unfit::NumbersOutOfOrder);
+        }
+        Ok(scores)
     }
 
     pub fn models(&self) -> Vec<Model<'_>> {
@@ -164,10 +169,7 @@ impl<'a> Study<'a> {
             // With one category the pseudo-cases cannot disagree, and would leave a single point.
             return coefficient.set_interval(Method::Wilson, Some(Interval::wilson(estimate, cases, confidence)));
         }
-        let padded = plain.with_pseudo_cases(self.options.scale().is_measured().then_some(&self.scores));
-        let floor = plain.model.definition.chance.floor(plain.model.metric.mean_distance);
-        let adjusted = (padded.estimate().ok().zip(padded.standard_error()))
-            .and_then(|(estimate, se)| Interval::arcsine(estimate, se, floor, cases, confidence));
+        let adjusted = Adjusted::of(plain, self).and_then(|(adjusted, _)| adjusted.interval(confidence));
         match adjusted {
             Some(_) => coefficient.set_interval(Method::Adjusted, adjusted),
             None => coefficient.set_interval(Method::T, Interval::student(estimate, se, cases, confidence)),

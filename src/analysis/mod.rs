@@ -54,11 +54,20 @@ impl Request {
 
     /// The report, unless something has to be asked first.
     pub fn report(&self, dataset: &Dataset) -> Result<Report, Refusal> {
-        if dataset.layout != Layout::Totals {
-            unshared::ask(&dataset.ratings, self)?;
-            questions::ask(dataset, self)?;
+        self.ask(dataset).and_then(|()| report(dataset, &self.options))
+    }
+
+    /// Fails if the ratings hold a code such as 99, which is doubtful even as a plain label.
+    pub fn ask_about_sentinels(&self, dataset: &Dataset) -> Result<(), Refusal> {
+        questions::ask_about_sentinels(dataset, self)
+    }
+
+    /// Fails with the first question that these ratings raise.
+    pub fn ask(&self, dataset: &Dataset) -> Result<(), Refusal> {
+        if dataset.layout == Layout::Totals {
+            return Ok(());
         }
-        report(dataset, &self.options)
+        unshared::ask(&dataset.ratings, self).and_then(|()| questions::ask(dataset, self))
     }
 }
 

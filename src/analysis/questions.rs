@@ -18,13 +18,10 @@ pub fn ask(dataset: &Dataset, request: &Request) -> Result<(), Refusal> {
     if request.options.scale.is_none() && request.options.weights.is_none() {
         ask_if_measured(categories)?;
     }
+    if request.options.scale.is_none() {
+        ask_about_sentinels(dataset, request)?;
+    }
     match dataset.order {
-        // Until a scale is chosen, 99 or 999 is doubtful even as a plain label.
-        Order::Numeric
-            if request.options.scale.is_none() && !request.keeps_far_codes && has_large_sentinel(categories) =>
-        {
-            ask_about_far_codes(categories, request)
-        }
         _ if !request.options.uses_order() => Ok(()),
         Order::Unknown if categories.labels.len() > 2 => Err(ask_for_order(categories, request)),
         Order::Numeric if !request.keeps_far_codes => ask_about_far_codes(categories, request),
@@ -32,8 +29,14 @@ pub fn ask(dataset: &Dataset, request: &Request) -> Result<(), Refusal> {
     }
 }
 
-fn has_large_sentinel(categories: &Categories) -> bool {
-    categories.values.iter().flatten().any(|value| value.abs() >= 99.0 && SENTINELS.contains(value))
+pub fn ask_about_sentinels(dataset: &Dataset, request: &Request) -> Result<(), Refusal> {
+    let categories = dataset.ratings.categories();
+    let has_large_sentinel =
+        categories.values.iter().flatten().any(|value| value.abs() >= 99.0 && SENTINELS.contains(value));
+    match dataset.order {
+        Order::Numeric if has_large_sentinel && !request.keeps_far_codes => ask_about_far_codes(categories, request),
+        _ => Ok(()),
+    }
 }
 
 fn ask_if_measured(categories: &Categories) -> Result<(), Refusal> {

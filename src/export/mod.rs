@@ -55,10 +55,14 @@ pub trait Exportable {
     }
 
     /// The formats that this result has, besides those that every result has.
-    fn own_formats(&self) -> Vec<Format>;
+    fn own_formats(&self) -> Vec<Format> {
+        Vec::new()
+    }
 
     /// Writes one of [`Self::own_formats`].
-    fn write_own(&self, format: Format) -> Result<String, Refusal>;
+    fn write_own(&self, _: Format) -> Result<String, Refusal> {
+        Ok(String::new())
+    }
 }
 
 impl dyn Exportable + '_ {

@@ -26,6 +26,15 @@ impl Form {
         form
     }
 
+    pub fn with_text(paste: String, paste_answers: Params) -> Self {
+        Self { tab: Tab::Paste, paste, paste_answers, ..Self::default() }
+    }
+
+    /// A form with no data, for a tool that needs none.
+    pub fn with_answers(upload_answers: Params) -> Self {
+        Self { tab: Tab::Upload, upload_answers, ..Self::default() }
+    }
+
     /// As if the visitor had set these under Options.
     #[must_use]
     pub fn with_options(self, options: Params) -> Self {
@@ -41,7 +50,7 @@ impl Form {
                 let table = dataset.tabulate(MAX_COPIED_CELLS)?;
                 let mut paste_answers = table.labelling.clone();
                 paste_answers.overlay(&table.reading());
-                Self { tab: Tab::Paste, paste: table.to_csv(), paste_answers, ..Self::default() }
+                Self::with_text(table.to_csv(), paste_answers)
             }
         };
         // The controls stand for a usual value with a blank.

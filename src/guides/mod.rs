@@ -2,8 +2,11 @@
 
 mod examples;
 mod markdown;
+mod tools;
 
 use std::sync::LazyLock;
+
+pub use tools::{TOOL_GUIDES, ToolGuide};
 
 use crate::form::{Form, Orientation};
 use crate::params::Params;
@@ -117,7 +120,7 @@ impl Guide {
 }
 
 /// A guide's text as HTML, with its figures filled in and its references after it.
-pub fn render(text: &str, references: &[Reference]) -> String {
+fn render(text: &str, references: &[Reference]) -> String {
     let entries: String = references.iter().map(|work| format!("- {}\n", work.entry)).collect();
     markdown::to_html(&format!("{}\n## References\n\n{entries}", examples::fill(text)))
 }

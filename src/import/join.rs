@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::labels::folded;
 use super::options::Reading;
 use super::table::{Table, TableBuilder};
-use super::{File, detect, formats};
+use super::{File, Wanted, detect, formats};
 use crate::dataset::Layout;
 use crate::note::Note;
 use crate::refusal::Refusal;
@@ -17,7 +17,12 @@ const MAX_FILES: usize = 200;
 /// The stacked frame, and the options that read it.
 ///
 /// Raters are numbered and not named after their files, because the name of a file or sheet must never reach a link.
-pub fn stack(files: &[File], reading: &Reading, notes: &mut Vec<Note>) -> Result<(Frame, Reading), Refusal> {
+pub fn stack(
+    files: &[File],
+    reading: &Reading,
+    wanted: Wanted,
+    notes: &mut Vec<Note>,
+) -> Result<(Frame, Reading), Refusal> {
     if files.len() > MAX_FILES {
         return Err(Refusal::too_large(format!(
             "At most {MAX_FILES} files can be joined. Put the ratings in one file, one rating a row."
@@ -25,7 +30,7 @@ pub fn stack(files: &[File], reading: &Reading, notes: &mut Vec<Note>) -> Result
     }
     let parts = files
         .iter()
-        .map(|file| Part::read(file, reading).map_err(|refusal| in_file(file, refusal)))
+        .map(|file| Part::read(file, reading, wanted).map_err(|refusal| refusal.within(&file.name)))
         .collect::<Result<Vec<_>, _>>()?;
     // Each rater may have put their own name above their one column of ratings.
     let has_one_variable = parts.iter().all(|part| part.ratings.len() == 1);
@@ -92,14 +97,14 @@ struct Part {
 }
 
 impl Part {
-    fn read(file: &File, reading: &Reading) -> Result<Self, Refusal> {
+    fn read(file: &File, reading: &Reading, wanted: Wanted) -> Result<Self, Refusal> {
         // Answers about the stacked table name its columns, which this file need not have.
         let items = reading.items.iter().filter(|&item| item != "Case").cloned().collect();
         let sheet = if reading.rater_sheets.is_empty() { reading.sheet.clone() } else { Some(file.name.clone()) };
         let own = Reading { items, sheet, columns: Vec::new(), rater: None, label: None, ..reading.clone() };
         let frame = Frame::find(formats::read(&file.bytes, &own)?, &own, &mut Vec::new())?;
         frame.check_header()?;
-        let (items, ratings) = detect::case_and_rating_columns(&frame, &own)?;
+        let (items, ratings) = detect::case_and_rating_columns(&frame, &own, wanted)?;
         if items.is_empty() {
             return Err(Refusal::new(
                 "no column names the cases, so it cannot be joined to the other files. Add a column called “id”.",
@@ -107,10 +112,6 @@ impl Part {
         }
         Ok(Self { frame, items, ratings })
     }
-}
-
-fn in_file(file: &File, refusal: Refusal) -> Refusal {
-    Refusal { detail: format!("In {}: {}", quoted(&file.name), refusal.detail), ..refusal }
 }
 
 fn unmatched(files: &[File], cases: &[IndexSet<String>]) -> Result<Vec<Note>, Refusal> {

@@ -6,6 +6,7 @@
 mod detect;
 mod formats;
 mod frame;
+mod groups;
 mod join;
 mod labels;
 mod layouts;
@@ -14,13 +15,16 @@ mod options;
 mod preview;
 mod table;
 mod texts;
+mod variables;
 mod words;
 
 use bytes::Bytes;
 pub use formats::OPTIONS_SHEET;
+pub use groups::read_groups;
 pub use labels::{Key, known_steps, likely_slips};
 pub use options::{Doubt, Reading, USUAL_MISSING_MARKERS};
 pub use preview::{Cells, Preview, PreviewColumn, PreviewRow, Role};
+pub use variables::Variables;
 
 use self::detect::Plan;
 use self::frame::Frame;
@@ -47,6 +51,13 @@ pub struct Typed<'a> {
     pub rows: &'a [Vec<String>],
 }
 
+/// Whether columns with names such as `topic` or `source` are details of a case, or may be coded too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    OneVariable,
+    EveryVariable,
+}
+
 /// An uploaded file, or pasted text.
 #[derive(Clone, Debug)]
 pub struct File {
@@ -70,23 +81,34 @@ pub fn saved_options(files: &[File], given: &Params) -> Option<Params> {
 /// Reads one file, or one for each rater.
 pub fn read(files: &[File], reading: &Reading) -> Import {
     let mut notes = Vec::new();
-    let framed = match files {
+    match find_frame(files, reading, Wanted::OneVariable, &mut notes) {
+        Ok((frame, reading)) => read_frame(&frame, &reading, notes),
+        Err(refusal) => Import { dataset: Err(refusal), preview: None, notes },
+    }
+}
+
+/// The one table that the files hold, and the options that read it.
+fn find_frame(
+    files: &[File],
+    reading: &Reading,
+    wanted: Wanted,
+    notes: &mut Vec<Note>,
+) -> Result<(Frame, Reading), Refusal> {
+    match files {
         [] => Err(Refusal::new("There is no file. Choose one with ratings in it.")),
         [file] if !reading.rater_sheets.is_empty() => {
             let sheet = |name: &String| File { name: name.clone(), bytes: file.bytes.clone() };
-            join::stack(&reading.rater_sheets.iter().map(sheet).collect::<Vec<_>>(), reading, &mut notes)
+            join::stack(&reading.rater_sheets.iter().map(sheet).collect::<Vec<_>>(), reading, wanted, notes)
         }
-        [file] => formats::read(&file.bytes, reading)
-            .and_then(|table| Ok((Frame::find(table, reading, &mut notes)?, reading.clone()))),
-        several => join::stack(several, reading, &mut notes),
-    };
-    let (frame, reading) = match framed {
-        Ok(framed) => framed,
-        Err(refusal) => return Import { dataset: Err(refusal), preview: None, notes },
-    };
-    let plan = frame.check_header().and_then(|()| detect::plan(&frame, &reading));
-    let dataset = plan.clone().and_then(|plan| layouts::build(&frame, &plan, &reading, &mut notes));
-    let preview = Preview::new(&frame, plan.as_ref().ok(), dataset.as_ref().err());
+        [file] => Ok((Frame::find(formats::read(&file.bytes, reading)?, reading, notes)?, reading.clone())),
+        several => join::stack(several, reading, wanted, notes),
+    }
+}
+
+fn read_frame(frame: &Frame, reading: &Reading, mut notes: Vec<Note>) -> Import {
+    let plan = frame.check_header().and_then(|()| detect::plan(frame, reading));
+    let dataset = plan.clone().and_then(|plan| layouts::build(frame, &plan, reading, &mut notes));
+    let preview = Preview::new(frame, plan.as_ref().ok(), dataset.as_ref().err());
     Import { dataset, preview: Some(preview), notes }
 }
 

@@ -14,6 +14,7 @@ const ASIDES: &str = "note notes comment comments remark remarks rationale reaso
     description date time timestamp datetime duration seconds url";
 const COVARIATES: &str = "age sex gender site ward centre center hospital clinic group arm batch block fold split visit \
     round run wave year month week day condition cohort eye side source topic language confidence prob probability length";
+const GROUPS: &str = "group round phase wave version rubric condition session arm stage period time cohort team site";
 const FREQUENCIES: &str = "count n freq frequency weight cases anzahl effectif frecuencia";
 const SUMMARIES: &str = "consenso konsens total totals sum subtotal mean average avg median mode majority consensus sd stdev variance \
     agreement agree agreed match disagreement same correct diff difference kappa alpha summe gesamt mittelwert moyenne";
@@ -127,4 +128,8 @@ pub fn is_time(text: &str) -> bool {
     let marks = |mark: char| text.matches(mark).count();
     text.starts_with(|c: char| c.is_ascii_digit())
         && ((numbers >= 3 && (marks('-') >= 2 || marks('/') == 2)) || (numbers >= 2 && marks(':') >= 1))
+}
+
+pub fn names_group(name: &str) -> bool {
+    mentions(GROUPS, name)
 }

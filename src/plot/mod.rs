@@ -4,11 +4,13 @@
 //! All is drawn in the colour of the text around it, so it reads in either theme and in print.
 
 mod bland_altman;
+mod curve;
 mod intervals;
 
 use std::fmt::Write;
 
 pub use bland_altman::bland_altman;
+pub use curve::curve;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 pub use intervals::{Estimate, coefficients, intervals};
 

@@ -79,10 +79,7 @@ impl Dispute {
             name: dataset.case_name(case).map(str::to_owned),
             row: dataset.cases[case].row,
             disagreement: disagreements[pattern],
-            majority: labels
-                .get(1)
-                .is_none_or(|second| second.count < labels[0].count)
-                .then(|| labels[0].label.clone()),
+            majority: Tally::majority(ratings.tallies()[pattern].iter().copied()).map(|_| labels[0].label.clone()),
             labels,
         }
     }

@@ -34,6 +34,12 @@ pub const BRENNAN_PREDIGER: Reference = work(
     "Brennan, R. L., & Prediger, D. J. (1981). Coefficient kappa: Some uses, misuses, and alternatives. \
      Educational and Psychological Measurement, 41(3), 687–699.",
 );
+pub const CALDERON: Reference = work(
+    "Calderon et al.",
+    2025,
+    "Calderon, N., Reichart, R., & Dror, R. (2025). The alternative annotator test for LLM-as-a-judge: How to \
+     statistically justify replacing human annotators with LLMs. arXiv:2501.10970.",
+);
 pub const COHEN: Reference = work(
     "Cohen",
     1960,
@@ -105,6 +111,12 @@ pub const WILSON: Reference = work(
     1927,
     "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. \
      Journal of the American Statistical Association, 22(158), 209–212.",
+);
+pub const ZOU: Reference = work(
+    "Zou and Donner",
+    2008,
+    "Zou, G. Y., & Donner, A. (2008). Construction of confidence limits about effect measures: A general \
+     approach. Statistics in Medicine, 27(10), 1693–1702.",
 );
 
 pub fn of_bands(bands: Bands) -> Reference {

@@ -16,10 +16,12 @@ use super::{Site, Visitor, work};
 use crate::analysis::Request;
 use crate::export::{Calculated, Download, Exportable};
 use crate::import::{File, Import, Preview};
+use crate::note::Note;
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::report::Report;
-use crate::share::{Content, FirstShown, Link, Privacy};
+use crate::share::{Content, Link, Privacy};
+use crate::tools::{Findings, Headline, Sighting, Tool};
 
 #[derive(Serialize)]
 struct Analysis {
@@ -29,13 +31,25 @@ struct Analysis {
 }
 
 #[derive(Serialize)]
-struct Shared {
+struct ToolReply {
     #[serde(flatten)]
-    report: Report,
-    first_shown: FirstShown,
-    /// Why the report's leading figure is not the one first shown.
+    findings: Findings,
+    reading: Option<Preview>,
+    /// What was skipped, merged or assumed in reading the files.
+    reading_notes: Vec<Note>,
+}
+
+#[derive(Serialize)]
+struct Shared<'a> {
+    tool: String,
+    #[serde(flatten)]
+    findings: Findings,
+    first_shown: Headline,
+    /// Why the leading figure is not the one first shown.
     changed: Option<String>,
-    raters: Option<Vec<String>>,
+    /// These two are for a link that holds one dataset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    raters: Option<&'a [String]>,
     case_names: Option<Vec<String>>,
 }
 
@@ -67,6 +81,21 @@ pub async fn analyze(
     work::run(analysis).await?
 }
 
+pub async fn run_tool(tool: Tool, site: Site, request: HttpRequest) -> Result<Response, Failure> {
+    let mut params = Params::from_query(request.uri().query().unwrap_or_default());
+    let (format, files) = (params.take_variant("format")?, read_files(&site, request).await?);
+    let reply = move || {
+        let mut seen = Sighting::default();
+        let study = tool.read(&files, params, &mut seen)?;
+        let findings = study.evaluate()?.with(&seen);
+        Ok(match format {
+            Some(format) => findings.export(&study, |result| result.download(format))?.into_response(),
+            None => Json(ToolReply { findings, reading: seen.preview, reading_notes: seen.notes }).into_response(),
+        })
+    };
+    work::run(reply).await?
+}
+
 pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRequest) -> Result<Response, Failure> {
     let mut params = Params::from_query(&query.unwrap_or_default());
     let privacy = Privacy {
@@ -74,12 +103,12 @@ pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRe
         rater_names: params.take_flag("rater_names")?.unwrap_or(true),
     };
     let store = params.take_flag("store")?.unwrap_or(false);
+    let tool = params.take_variant("tool")?.unwrap_or(Tool::Calculator);
     let files = read_files(&visitor.site, body).await?;
     let pack = move || -> Result<String, Failure> {
-        let request = Request::for_files(&files, params)?;
-        let dataset = request.read(&files).dataset?;
-        let report = request.report(&dataset)?;
-        Ok(Link::carrying(&Content::new(dataset, request.options, &report, privacy))?.to_string())
+        let study = tool.read(&files, params, &mut Sighting::default())?;
+        let headline = study.evaluate()?.headline();
+        Ok(Link::carrying(&Content::new(study, headline, privacy))?.to_string())
     };
     let Made { link, delete_key } = visitor.publish(work::run(pack).await??, store).await?;
     let url = format!("/r/{link}");
@@ -92,23 +121,23 @@ pub async fn open_link(
     Path(link): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Failure> {
-    let format = Params::from_query(&query.unwrap_or_default()).take_variant("format")?;
-    let Opened { content, report, .. } = site.open(&link).await?;
+    let mut params = Params::from_query(&query.unwrap_or_default());
+    let format = params.take_variant("format")?;
+    let Opened { study, findings, first_shown, changed, .. } = site.open(&link, params.take_text("open")?).await?;
     let reply = move || -> Result<Response, Refusal> {
-        let (report, dataset) = (report?, &content.dataset);
+        let findings = findings?;
         if let Some(format) = format {
-            let result = Calculated { dataset, options: &content.options, report: &report };
-            return Ok(<dyn Exportable>::download(&result, format)?.into_response());
+            return Ok(findings.export(&study, |result| result.download(format))?.into_response());
         }
+        let dataset = study.datasets.first().filter(|_| matches!(study.tool, Tool::Calculator | Tool::Judges));
+        let named = dataset.filter(|dataset| dataset.case_names.is_some());
         let shared = Shared {
-            first_shown: content.first_shown,
-            changed: content.change(&report),
-            raters: dataset.ratings.raters().map(<[_]>::to_vec),
-            case_names: dataset
-                .case_names
-                .as_ref()
-                .map(|names| (0..names.len()).map(|case| dataset.case_label(case)).collect()),
-            report,
+            tool: study.tool.to_string(),
+            findings,
+            first_shown,
+            changed,
+            raters: dataset.and_then(|dataset| dataset.ratings.raters()),
+            case_names: named.map(|dataset| (0..dataset.cases.len()).map(|case| dataset.case_label(case)).collect()),
         };
         Ok(Json(shared).into_response())
     };

@@ -16,6 +16,7 @@ const STYLE: &str = concat!(
     include_str!("../../style/calculator.css"),
     include_str!("../../style/results.css"),
     include_str!("../../style/sharing.css"),
+    include_str!("../../style/tools.css"),
     include_str!("../../style/prose.css"),
     include_str!("../../style/print.css"),
 );
@@ -28,6 +29,7 @@ pub fn router(options: &LeptosOptions) -> Router<Site> {
         .route("/style.css", compiled_in("text/css", STYLE))
         .route("/favicon.svg", compiled_in("image/svg+xml", include_str!("../../public/favicon.svg")))
         .route("/site.js", compiled_in("text/javascript", include_str!("../../public/site.js")))
+        .route("/tools.js", compiled_in("text/javascript", include_str!("../../public/tools.js")))
         .route("/hydrate.js", compiled_in("text/javascript", include_str!("../../public/hydrate.js")))
         .route("/embed.js", compiled_in("text/javascript", include_str!("../../public/embed.js")))
         .nest_service("/pkg", ServeDir::new(package(options)).precompressed_br().precompressed_gzip())

@@ -6,10 +6,9 @@ use axum::http::StatusCode;
 use governor::clock::Clock;
 
 use super::{Site, Visitor, work};
-use crate::analysis;
 use crate::refusal::Refusal;
-use crate::report::Report;
-use crate::share::{Content, Link, LinkError, MAX_CARRIED_LENGTH};
+use crate::share::{Link, LinkError, MAX_CARRIED_LENGTH};
+use crate::tools::{Findings, Headline, Study, codebook};
 
 /// Each time a stored link passes another this many bytes, it counts as one more.
 const BYTES_PER_LINK: usize = 256 << 10;
@@ -23,9 +22,12 @@ pub struct Made {
 }
 
 pub struct Opened {
-    pub content: Content,
+    pub study: Study,
     /// A later release may refuse what an earlier one took.
-    pub report: Result<Report, Refusal>,
+    pub findings: Result<Findings, Refusal>,
+    pub first_shown: Headline,
+    /// Why the findings differ from that.
+    pub changed: Option<String>,
     pub is_stored: bool,
 }
 
@@ -57,7 +59,8 @@ impl Visitor {
 }
 
 impl Site {
-    pub async fn open(&self, link: &str) -> Result<Opened, LinkError> {
+    /// `variable` opens one row of a codebook.
+    pub async fn open(&self, link: &str, variable: Option<String>) -> Result<Opened, LinkError> {
         let (carried, is_stored) = match Link::parse(link)? {
             Link::Stored(id) => (self.store.get(id).await?, true),
             // Concord makes none this long, and a longer one could unpack to far more.
@@ -65,10 +68,14 @@ impl Site {
             Link::Carried(_) => (link.to_owned(), false),
         };
         let open = move || {
-            let content = Link::parse(&carried)?.unpack()?;
-            let mut report = analysis::report(&content.dataset, &content.options);
-            report.iter_mut().for_each(|report| report.explain(&content.dataset, &content.options));
-            Ok(Opened { report, content, is_stored })
+            let mut content = Link::parse(&carried)?.unpack()?;
+            if let Some(name) = &variable {
+                content.study = codebook::open(content.study, name).map_err(|_| LinkError::Damaged)?;
+            }
+            let findings = content.study.evaluate();
+            let changed =
+                findings.iter().filter(|_| variable.is_none()).find_map(|findings| content.change(findings.headline()));
+            Ok(Opened { study: content.study, findings, first_shown: content.first_shown, changed, is_stored })
         };
         work::run(open).await.unwrap_or(Err(LinkError::Damaged))
     }

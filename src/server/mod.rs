@@ -6,7 +6,7 @@ pub mod jobs;
 pub mod links;
 mod pages;
 mod problem;
-mod replay;
+pub mod replay;
 mod settings;
 mod site;
 pub mod submission;
@@ -16,7 +16,7 @@ use std::error::Error;
 use std::net::SocketAddr;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -32,14 +32,20 @@ use tower_http::compression::CompressionLayer;
 use tower_http::cors::{Any, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
-use crate::guides::GUIDES;
+use crate::guides::{GUIDES, TOOL_GUIDES};
+use crate::tools::Tool;
 use crate::ui::calculator::RunJob;
 
 pub fn router(site: Site) -> Router {
     // Fails only when it has been done already.
     let _ = any_spawner::Executor::init_tokio();
     // A sandboxed frame has no origin, so the widget needs these from anywhere. No route reads credentials.
-    let from_any_origin = Router::new()
+    let tool_routes = TOOL_GUIDES.iter().fold(Router::new(), |router, guide| {
+        let handler = |State(site), request| api::run_tool(guide.tool, site, request);
+        let methods = if guide.tool == Tool::SampleSize { get(handler).post(handler) } else { post(handler) };
+        router.route(&format!("/api/v1{}", guide.path), methods)
+    });
+    let from_any_origin = tool_routes
         .route(RunJob::PATH, post(run_job))
         .route("/api/v1/analyze", post(api::analyze))
         .route("/api/v1/links", post(api::make_link))
@@ -55,7 +61,10 @@ pub fn router(site: Site) -> Router {
     let unless_set =
         |name: HeaderName, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     let calculator = || get(pages::calculator).post(pages::submit);
-    (GUIDES.iter().fold(Router::new(), |router, guide| router.route(guide.path, calculator())))
+    let tool_pages = TOOL_GUIDES
+        .iter()
+        .fold(Router::new(), |router, guide| router.route(guide.path, get(pages::tool).post(pages::submit)));
+    (GUIDES.iter().fold(tool_pages, |router, guide| router.route(guide.path, calculator())))
         .route("/methods", get(pages::methods))
         .route("/which-coefficient", get(pages::chooser))
         .route("/sitemap.xml", get(pages::sitemap))

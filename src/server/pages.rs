@@ -14,12 +14,13 @@ use multer::Multipart;
 use super::replay::replay;
 use super::submission::{self, Submission};
 use super::{Site, Visitor, api, work};
-use crate::form::{Attachment, Form, Outcome};
-use crate::guides::{self, Guide};
+use crate::form::{Action, Attachment, Form, Job, Outcome, Source};
+use crate::guides::{self, Guide, ToolGuide};
 use crate::params::Params;
 use crate::share::LinkError;
+use crate::tools::Tool;
 use crate::ui::shell::{self, Frame, Page, document};
-use crate::ui::{chooser, pages, shared, widget};
+use crate::ui::{chooser, pages, shared, tools, widget};
 use crate::widget::Widget;
 
 /// The calculator, by itself or above a guide.
@@ -28,7 +29,20 @@ pub async fn calculator(State(site): State<Site>, uri: Uri) -> Response {
     render(site, Frame::Site, move || pages::calculator(Some(guide), (guide.form)(), Outcome::default(), None)).await
 }
 
-/// Serves the calculator's form when there is no JavaScript, wherever the form was shown.
+/// A tool's empty page. The one for sample size may have its fields filled in by the address.
+pub async fn tool(visitor: Visitor, uri: Uri) -> Response {
+    let Some(guide) = ToolGuide::at(uri.path()) else { return not_found(State(visitor.site)).await };
+    let Some(query) = uri.query().filter(|_| guide.tool == Tool::SampleSize) else {
+        return render(visitor.site, Frame::Site, move || tools::page(guide, &Form::default(), Outcome::default()))
+            .await;
+    };
+    let form = Form::with_answers(Params::from_query(query));
+    let job = Job { source: Source::Attached, ..form.job(&Action::Calculate) };
+    let outcome = visitor.perform(guide.tool, job, Some(Vec::new())).await.unwrap_or_default();
+    render(visitor.site, Frame::Private, move || tools::page(guide, &form, outcome)).await
+}
+
+/// Serves every tool's form, and the calculator's when there is no JavaScript.
 pub async fn submit(visitor: Visitor, request: Request) -> Response {
     let Some(boundary) = submission::boundary(request.headers()) else {
         return StatusCode::UNSUPPORTED_MEDIA_TYPE.into_response();
@@ -39,36 +53,47 @@ pub async fn submit(visitor: Visitor, request: Request) -> Response {
         }
         _ => Frame::Private,
     };
+    let tool = ToolGuide::at(request.uri().path());
     let guide = (frame == Frame::Private).then(|| Guide::at(request.uri().path()).unwrap_or(&guides::HOME));
     let submission = Submission::read(
         Multipart::new(request.into_body().into_data_stream(), boundary),
         visitor.site.max_upload_bytes(),
     )
     .await;
-    let (form, outcome, action) = replay(&visitor, submission).await;
+    let (form, outcome, action) = replay(&visitor, tool.map_or(Tool::Calculator, |guide| guide.tool), submission).await;
     if let Some(Attachment { name, media_type, base64 }) = &outcome.attachment {
         return api::attached(name, media_type, BASE64_STANDARD.decode(base64).unwrap_or_default());
     }
-    render(visitor.site, frame, move || pages::calculator(guide, form, outcome, Some(&action))).await
+    let page = move || match tool {
+        Some(tool) => tools::page(tool, &form, outcome),
+        None => pages::calculator(guide, form, outcome, Some(&action)),
+    };
+    render(visitor.site, frame, page).await
 }
 
-pub async fn shared(State(site): State<Site>, Path(link): Path<String>) -> Response {
-    show_link(site, Frame::Private, link).await
+pub async fn shared(State(site): State<Site>, Path(link): Path<String>, uri: Uri) -> Response {
+    show_link(site, Frame::Private, link, variable(&uri)).await
 }
 
-async fn show_link(site: Site, frame: Frame, link: String) -> Response {
-    match site.open(&link).await {
-        Ok(opened) => render(site, frame, move || shared::page(&opened, &link, frame)).await,
+/// The row of a shared codebook that the address opens.
+fn variable(uri: &Uri) -> Option<String> {
+    Params::from_query(uri.query()?).get("open").map(str::to_owned)
+}
+
+async fn show_link(site: Site, frame: Frame, link: String, variable: Option<String>) -> Response {
+    match site.open(&link, variable.clone()).await {
+        Ok(opened) => render(site, frame, move || shared::page(&opened, &link, variable.as_deref(), frame)).await,
         Err(error) => link_failure(site, frame, error).await,
     }
 }
 
-pub async fn edit_copy(State(site): State<Site>, Path(link): Path<String>) -> Response {
-    let opened = match site.open(&link).await {
-        Ok(opened) => opened,
+pub async fn edit_copy(State(site): State<Site>, Path(link): Path<String>, uri: Uri) -> Response {
+    let mut study = match site.open(&link, variable(&uri)).await {
+        Ok(opened) if opened.study.tool == Tool::Calculator => opened.study,
+        Ok(_) => return not_found(State(site)).await,
         Err(error) => return link_failure(site, Frame::Private, error).await,
     };
-    match work::run(move || Form::copy_of(&opened.content.dataset, &opened.content.options)).await {
+    match work::run(move || Form::copy_of(&study.datasets.pop()?, &study.options)).await {
         Ok(Some(form)) => {
             render(site, Frame::Private, move || pages::calculator(Some(&guides::HOME), form, Outcome::default(), None))
                 .await
@@ -98,7 +123,7 @@ pub async fn delete(State(site): State<Site>, Path(link): Path<String>, body: St
 
 pub async fn embed(State(site): State<Site>, RawQuery(query): RawQuery) -> Response {
     match Widget::parse(Params::from_query(&query.unwrap_or_default())) {
-        Ok(Widget { theme, link: Some(link), .. }) => show_link(site, Frame::Embed(theme), link).await,
+        Ok(Widget { theme, link: Some(link), .. }) => show_link(site, Frame::Embed(theme), link, None).await,
         Ok(widget) => {
             render(site, Frame::Embed(widget.theme), move || {
                 pages::calculator(None, widget.form(), Outcome::default(), None)

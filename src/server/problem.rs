@@ -6,22 +6,8 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Map, Value, json};
 
 use super::work;
-use crate::refusal::{Choice, Refusal};
+use crate::refusal::Refusal;
 use crate::share::LinkError;
-
-/// The options that may be given more than once.
-const LISTS: [&str; 10] = [
-    "accept",
-    "skip_row",
-    "rater_sheet",
-    "relabel",
-    "relabel_as",
-    "item",
-    "column",
-    "category",
-    "missing",
-    "rater_name",
-];
 
 /// A reply that ends a request early.
 pub struct Failure(Box<Response>);
@@ -60,7 +46,7 @@ impl IntoResponse for Refusal {
             members.insert("more_problems".into(), json!(self.problems.unlisted));
         }
         if self.is_question() {
-            members.insert("choices".into(), self.choices.iter().map(choice).collect());
+            members.insert("choices".into(), json!(self.choices));
         }
         problem(status, &self.summary(), members)
     }
@@ -78,13 +64,4 @@ pub fn problem(status: StatusCode, detail: &str, mut members: Map<String, Value>
     members.insert("title".into(), json!(status.canonical_reason()));
     members.insert("detail".into(), json!(detail));
     (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(members)).into_response()
-}
-
-fn choice(Choice { label, options }: &Choice) -> Value {
-    let value = |name: &str, value: &str| if LISTS.contains(&name) { json!(options.all(name)) } else { json!(value) };
-    let mut named = Map::new();
-    for (name, first) in options.iter() {
-        named.entry(name).or_insert_with(|| value(name, first));
-    }
-    json!({ "label": label, "options": named })
 }

@@ -2,31 +2,50 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use indexmap::IndexMap;
 
 use super::Visitor;
 use super::submission::Submission;
 use crate::form::{Action, Field, Form, Outcome, Place, Source, Tab, Upload};
+use crate::guides::ToolGuide;
 use crate::import::File;
+use crate::params::Params;
 use crate::text::listed;
+use crate::tools::Tool;
 
 /// A file up to this size travels with the page, and need not be chosen again.
 const MAX_CARRIED_BYTES: usize = 2 << 20;
 
+/// Starts the name of a tool's own fields. The rest of the name is the option that it sets.
+pub const TOOL_FIELD: &str = "tool-";
+
 /// Returns the form, what came of it, and the button that was pressed.
-pub async fn replay(visitor: &Visitor, submission: Submission) -> (Form, Outcome, Action) {
-    let mut form = form_of(&submission);
+pub async fn replay(visitor: &Visitor, tool: Tool, submission: Submission) -> (Form, Outcome, Action) {
+    // A page from an earlier release may hold a state that no longer fits. Its fields still do.
+    let earlier: Form =
+        submission.field("state").and_then(|state| serde_json::from_str(state).ok()).unwrap_or_default();
+    let mut form = form_of(earlier.clone(), &submission);
     let action = submission.field("action").and_then(Action::parse).unwrap_or(Action::Calculate);
-    form.apply(&action);
-    if !action.calculates() && !form.has_preview() && submission.is_whole {
+    match ToolGuide::of(tool) {
+        Some(guide) if action == Action::Example => form = (guide.example)(),
+        Some(_) => take_in_tool_fields(&mut form, &earlier, &submission),
+        None => {}
+    }
+    if tool == Tool::Calculator || action != Action::Example {
+        form.apply(&action);
+    }
+    if tool == Tool::Calculator && !action.calculates() && !form.has_preview() && submission.is_whole {
         return (form, Outcome::default(), action);
     }
 
     let mut job = form.job(&action);
     if !submission.is_whole {
         job.source = Source::TooLarge;
+    } else if tool == Tool::SampleSize {
+        job.source = Source::Attached;
     } else if job.source == Source::Attached && form.tab == Tab::Upload && submission.files.is_empty() {
         let advice = format!(
-            "Choose the file again. Without JavaScript, the page can hold only {} MiB of it.",
+            "Choose the file again. This page can hold only {} MiB of it between steps.",
             MAX_CARRIED_BYTES >> 20
         );
         job.source = Source::Faults(vec![("file".to_owned(), advice)]);
@@ -35,7 +54,7 @@ pub async fn replay(visitor: &Visitor, submission: Submission) -> (Form, Outcome
         Tab::Paste => Some(vec![File::unnamed(form.paste.clone())]),
         _ => submission.into_files(),
     };
-    let outcome = visitor.perform(job, attached).await.unwrap_or_default();
+    let outcome = visitor.perform(tool, job, attached).await.unwrap_or_default();
     form.take_in(&outcome);
     // A problem links to its cell, which must be in the page.
     let faults = outcome.verdict.iter().flat_map(|verdict| &verdict.faults);
@@ -45,10 +64,33 @@ pub async fn replay(visitor: &Visitor, submission: Submission) -> (Form, Outcome
     (form, outcome, action)
 }
 
-fn form_of(submission: &Submission) -> Form {
-    // A page from an earlier release may hold a state that no longer fits. Its fields still do.
-    let mut form: Form =
-        submission.field("state").and_then(|state| serde_json::from_str(state).ok()).unwrap_or_default();
+/// A tool's page has no tabs, and keeps its own fields among the answers.
+fn take_in_tool_fields(form: &mut Form, earlier: &Form, submission: &Submission) {
+    if submission.field("tab").is_none() {
+        form.tab = if submission.files.is_empty() && !form.paste.trim().is_empty() { Tab::Paste } else { Tab::Upload };
+    }
+    match form.tab {
+        Tab::Paste => form.choose_file(None),
+        _ => form.paste.clear(),
+    }
+    let is_other_data = (&form.paste, &form.upload) != (&earlier.paste, &earlier.upload);
+    let mut values: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    for (name, value) in &submission.fields {
+        // Fields that name raters or variables are about the data that they were shown with.
+        let option = name
+            .strip_prefix(TOOL_FIELD)
+            .filter(|option| !(is_other_data && (*option == "judge" || option.contains(':'))));
+        option.inspect(|option| {
+            values.entry(option).or_default().extend(Some(value.as_str()).filter(|value| !value.is_empty()))
+        });
+    }
+    let add = |params: Params, (option, values): (&str, Vec<&str>)| {
+        if values.is_empty() { params.with(option, "") } else { params.with_all(option, values) }
+    };
+    form.apply(&Action::Amend(values.into_iter().fold(Params::default(), add)));
+}
+
+fn form_of(mut form: Form, submission: &Submission) -> Form {
     form.orientation = submission.field("orientation").and_then(|name| name.parse().ok()).unwrap_or(form.orientation);
     form.tab = submission.field("tab").and_then(|name| name.parse().ok()).unwrap_or(form.tab);
     // A tick box is sent after a hidden field of the same name, which stands for "not ticked".
@@ -69,9 +111,10 @@ fn form_of(submission: &Submission) -> Form {
             .iter()
             .filter(|_| is_small)
             .map(|file| (file.name.clone(), BASE64_STANDARD.encode(&file.bytes)));
-        // A large file that is chosen again keeps its answers.
-        if form.upload.as_ref().is_none_or(|earlier| earlier.name != name || !earlier.carried.is_empty()) {
-            form.choose_file(Some(Upload { name, carried: carried.collect() }));
+        let upload = Some(Upload { name, carried: carried.collect() });
+        // A file that is sent again keeps its answers.
+        if upload != form.upload {
+            form.choose_file(upload);
         }
     }
     form

@@ -3,12 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::LinkError;
-use crate::agreement::{Id, Interval, Options};
+use crate::agreement::Interval;
 use crate::analysis::{options_as_params, take_options};
 use crate::dataset::Dataset;
 use crate::params::Params;
-use crate::report::Report;
-use crate::report::figures;
+use crate::tools::{Headline, Study};
 
 /// What each method version after the first changed, for readers of older links.
 /// Any change that can move a figure adds a sentence here.
@@ -16,22 +15,12 @@ const METHOD_CHANGES: [&str; 0] = [];
 
 pub const METHOD_VERSION: u32 = 1 + METHOD_CHANGES.len() as u32;
 
-const CALCULATOR: &str = "calculator";
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Content {
     pub method_version: u32,
-    pub options: Options,
-    pub first_shown: FirstShown,
-    pub dataset: Dataset,
-}
-
-/// The leading figure, as the link's maker saw it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct FirstShown {
-    pub id: Id,
-    pub estimate: Option<f64>,
-    pub interval: Option<Interval>,
+    /// As the link's maker saw it.
+    pub first_shown: Headline,
+    pub study: Study,
 }
 
 /// Which names go into a link.
@@ -54,52 +43,58 @@ struct Encoded {
 }
 
 impl Content {
-    pub fn new(mut dataset: Dataset, options: Options, report: &Report, privacy: Privacy) -> Self {
-        if !privacy.case_names {
-            dataset.case_names = None;
+    pub fn new(mut study: Study, first_shown: Headline, privacy: Privacy) -> Self {
+        for dataset in &mut study.datasets {
+            if !privacy.case_names {
+                dataset.case_names = None;
+            }
+            if !privacy.rater_names {
+                dataset.ratings.number_raters();
+            }
         }
-        if !privacy.rater_names {
-            dataset.ratings.number_raters();
-        }
-        Self { method_version: METHOD_VERSION, options, first_shown: FirstShown::of(report), dataset }
+        Self { method_version: METHOD_VERSION, first_shown, study }
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
-        let FirstShown { id, estimate, interval } = self.first_shown;
+        let (Headline { id, estimate, interval }, study) = (self.first_shown, &self.study);
+        let mut options = options_as_params(&study.options);
+        options.overlay(&study.settings);
         let encoded = Encoded {
-            tool: CALCULATOR.to_owned(),
+            tool: study.tool.to_string(),
             method_version: self.method_version,
-            options: options_as_params(&self.options).to_query(),
+            options: options.to_query(),
             leading: id.to_string(),
             estimate,
             interval: interval.map(|interval| (interval.low, interval.high)),
-            datasets: vec![self.dataset.encode()],
+            datasets: study.datasets.iter().map(Dataset::encode).collect(),
         };
         postcard::to_stdvec(&encoded).unwrap_or_default()
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, LinkError> {
         let encoded: Encoded = postcard::from_bytes(bytes).map_err(|_| LinkError::Damaged)?;
-        let (CALCULATOR, [dataset]) = (encoded.tool.as_str(), &encoded.datasets[..]) else {
-            return Err(LinkError::TooNew);
-        };
-        let mut params = Params::from_query(&encoded.options);
-        let options = take_options(&mut params).ok().filter(|_| params.is_empty()).ok_or(LinkError::TooNew)?;
+        let (tool, mut settings) =
+            (encoded.tool.parse().map_err(|_| LinkError::TooNew)?, Params::from_query(&encoded.options));
+        let options = take_options(&mut settings).ok();
+        let datasets = encoded.datasets.iter().map(|bytes| Dataset::decode(bytes)).collect::<Result<_, _>>();
         Ok(Self {
             method_version: encoded.method_version,
-            options,
-            first_shown: FirstShown {
+            first_shown: Headline {
                 id: encoded.leading.parse().map_err(|_| LinkError::TooNew)?,
                 estimate: encoded.estimate,
                 interval: encoded.interval.map(|(low, high)| Interval { low, high }),
             },
-            dataset: Dataset::decode(dataset).map_err(|_| LinkError::Damaged)?,
+            study: Study {
+                tool,
+                options: options.ok_or(LinkError::TooNew)?,
+                settings,
+                datasets: datasets.map_err(|_| LinkError::Damaged)?,
+            },
         })
     }
 
-    /// Why `report` shows other figures than the link first did; `None` if it shows the same.
-    pub fn change(&self, report: &Report) -> Option<String> {
-        let now = FirstShown::of(report);
+    /// Why `now` differs from what the link first showed; `None` if it looks the same.
+    pub fn change(&self, now: Headline) -> Option<String> {
         if (now.id, now.figures()) == (self.first_shown.id, self.first_shown.figures()) {
             return None;
         }
@@ -112,22 +107,5 @@ impl Content {
                 .to_owned(),
             Some(changes) => changes.join(" "),
         })
-    }
-}
-
-impl FirstShown {
-    pub fn of(report: &Report) -> Self {
-        let leading = report.agreement.leading();
-        Self { id: leading.id, estimate: leading.estimate, interval: leading.interval() }
-    }
-
-    /// `0.8000 (0.6896 to 0.8826)`.
-    pub fn figures(&self) -> String {
-        let estimate =
-            self.estimate.map_or_else(|| "undefined".to_owned(), |estimate| figures::value(self.id, estimate));
-        match self.interval {
-            Some(interval) => format!("{estimate} ({})", figures::interval(self.id, interval)),
-            None => estimate,
-        }
     }
 }

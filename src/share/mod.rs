@@ -5,7 +5,7 @@ mod content;
 mod link;
 mod store;
 
-pub use content::{Content, FirstShown, METHOD_VERSION, Privacy};
+pub use content::{Content, METHOD_VERSION, Privacy};
 pub use link::{Link, MAX_CARRIED_LENGTH, MAX_STORED_LENGTH, StoredId};
 pub use store::Store;
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::fields::tick;
 use super::shell::Page;
 use crate::analysis::Request;
 use crate::dataset::Layout;
@@ -37,13 +38,8 @@ const QUESTIONS: [Question; 3] = [
 
 pub fn page(answers: &Params) -> Page {
     let question = |(name, text, choices): Question| {
-        let choice = |&(value, label): &(&'static str, &'static str)| {
-            view! {
-                <label class="tick">
-                    <input type="radio" name=name value=value checked=answers.get(name) == Some(value) required />
-                    {label}
-                </label>
-            }
+        let choice = |&(value, label): &(&str, &str)| {
+            tick("radio", name, value, label, answers.get(name).unwrap_or(choices[0].0) == value)
         };
         view! {
             <fieldset>

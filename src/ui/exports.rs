@@ -6,6 +6,7 @@ use super::Button;
 use super::tables::{folded, hint, sentence};
 use crate::export::{Exportable, Format};
 use crate::form::{Action, Sharing};
+use crate::params::Params;
 
 /// Longer text is only offered as a file, so that it does not swell the page.
 const MAX_COPIED_BYTES: usize = 30_000;
@@ -16,6 +17,8 @@ pub enum Mode<'a> {
     Live,
     Shared {
         link: &'a str,
+        /// The row of a codebook that is open.
+        variable: Option<&'a str>,
     },
 }
 
@@ -65,8 +68,14 @@ pub fn download(format: Format, label: &'static str, mode: Mode) -> AnyView {
             view! { <Button action=Action::Export(format.to_string()) label class="link" attr:aria-label=name /> }
                 .into_any()
         }
-        Mode::Shared { link } => view! {
-            <a href=format!("/api/v1/links/{link}?format={format}") aria-label=name>
+        Mode::Shared { link, variable } => view! {
+            <a
+                href=format!(
+                    "/api/v1/links/{link}?{}",
+                    Params::default().with("format", format).with_all("open", variable).to_query(),
+                )
+                aria-label=name
+            >
                 {label}
             </a>
         }

@@ -8,6 +8,10 @@ pub mod chooser;
 #[cfg(feature = "ssr")]
 pub mod exports;
 #[cfg(feature = "ssr")]
+mod fields;
+#[cfg(feature = "ssr")]
+pub mod findings;
+#[cfg(feature = "ssr")]
 pub mod pages;
 #[cfg(feature = "ssr")]
 pub mod preview;
@@ -23,6 +27,8 @@ pub mod sharing;
 pub mod shell;
 #[cfg(feature = "ssr")]
 pub mod tables;
+#[cfg(feature = "ssr")]
+pub mod tools;
 #[cfg(feature = "ssr")]
 pub mod widget;
 

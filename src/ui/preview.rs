@@ -14,8 +14,15 @@ use crate::text::{count, grouped, listed, quoted, shortened};
 /// Starts the id of each cell.
 pub const CELL_PREFIX: &str = "read";
 
-pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note], reading: &Reading) -> String {
-    let problems = dataset.as_ref().err().map_or(&[][..], |refusal| &refusal.problems.listed);
+/// `reading` is `None` outside the calculator, where there is no grid and labels cannot be merged.
+pub fn html(
+    preview: &Preview,
+    dataset: Result<Option<&Dataset>, &Refusal>,
+    notes: &[Note],
+    reading: Option<&Reading>,
+) -> String {
+    let (problems, dataset) =
+        (dataset.err().map_or(&[][..], |refusal| &refusal.problems.listed), dataset.ok().flatten());
     let shown_columns = preview.rows.first().map_or(0, |row| row.cells.len());
     let heading = |(at, column): (usize, &PreviewColumn)| {
         let (field, chosen) = (Field::Role(at).to_string(), column.role.map_or("", option_of));
@@ -58,7 +65,7 @@ pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note
     let unshown = (preview.row_count - preview.rows.len()) as u64;
     to_html(|| {
         view! {
-            <p class="summary">{dataset.as_ref().ok().map(|dataset| sentence(preview, dataset))}</p>
+            <p class="summary">{dataset.map(|dataset| sentence(preview, dataset))}</p>
             <div class="scroll" tabindex="0" role="region" aria-label="Preview">
                 <table>
                     <thead>
@@ -72,7 +79,7 @@ pub fn html(preview: &Preview, dataset: &Result<Dataset, Refusal>, notes: &[Note
             </div>
             <p class="hint">{source(preview, unshown)}</p>
             {notes.iter().map(|note| view! { <p class="hint">{note.message.clone()}</p> }).collect_view()}
-            {offers(preview, dataset.as_ref().ok(), reading)}
+            {offers(preview, dataset, reading)}
         }
     })
 }
@@ -98,14 +105,15 @@ fn option_of(role: Role) -> &'static str {
 }
 
 /// Buttons for the changes that these data invite.
-fn offers(preview: &Preview, dataset: Option<&Dataset>, reading: &Reading) -> impl IntoView + use<> {
-    let slips = dataset
-        .filter(|_| reading.categories.is_empty())
-        .map(|dataset| likely_slips(&dataset.ratings))
-        .unwrap_or_default();
-    let merges = slips.into_iter().map(|slip| {
-        (format!("Merge {} into {}", quoted(slip.0), quoted(slip.1)), reading.relabelling([slip].into_iter()))
-    });
+fn offers(preview: &Preview, dataset: Option<&Dataset>, reading: Option<&Reading>) -> impl IntoView + use<> {
+    let merges = dataset.zip(reading).filter(|(_, reading)| reading.categories.is_empty()).into_iter().flat_map(
+        |(dataset, reading)| {
+            let merge = |slip: (&str, &str)| {
+                (format!("Merge {} into {}", quoted(slip.0), quoted(slip.1)), reading.relabelling([slip].into_iter()))
+            };
+            likely_slips(&dataset.ratings).into_iter().map(merge)
+        },
+    );
     let sheets = preview
         .other_sheets
         .iter()
@@ -114,7 +122,8 @@ fn offers(preview: &Preview, dataset: Option<&Dataset>, reading: &Reading) -> im
     let turn = ("Swap rows and columns".to_owned(), Params::default().with("transpose", !preview.transposed));
     let button = |(label, options)| view! { <Button action=Action::Amend(options) label class="link" /> };
     let fits_grid = dataset.map_or(preview.cells.is_some(), |dataset| Sheet::orientation_for(dataset).is_some());
-    let mend = fits_grid.then(|| view! { <Button action=Action::OpenInGrid label="Open in the grid" class="link" /> });
+    let mend = (fits_grid && reading.is_some())
+        .then(|| view! { <Button action=Action::OpenInGrid label="Open in the grid" class="link" /> });
     view! { <div class="tools">{mend}{merges.chain(sheets).chain([turn]).map(button).collect_view()}</div> }
 }
 

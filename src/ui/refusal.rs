@@ -34,6 +34,13 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
     let choice = |Choice { label, options }| view! { <Button action=Action::Answer(options) label /> };
     let is_about_order = refusal.choices.iter().any(|choice| choice.options.get("category").is_some());
     let is_about_columns = refusal.choices.iter().any(|choice| choice.options.get("column").is_some());
+    let all_variables = refusal.has_variables.then(|| {
+        view! {
+            <button type="submit" class="button primary" formaction="/codebook" formtarget="_top">
+                "All of them"
+            </button>
+        }
+    });
     let unlisted = refusal.problems.unlisted as u64;
     let html = to_html(|| {
         view! {
@@ -43,7 +50,7 @@ fn summary(refusal: &Refusal, links: Vec<(String, String)>) -> Verdict {
                 {(unlisted > 0).then(|| view! { <p>{format!("And {} more.", grouped(unlisted))}</p> })}
                 <p>{refusal.detail.clone()}</p>
                 {is_about_order.then(|| view! { <p>"To set another order, use the arrows under Options."</p> })}
-                <div class="choices">{refusal.choices.iter().cloned().map(choice).collect_view()}</div>
+                <div class="choices">{all_variables} {refusal.choices.iter().cloned().map(choice).collect_view()}</div>
                 {is_about_columns
                     .then(|| {
                         view! { <p class="hint">"If none of these fits, give each column its role in the preview."</p> }

@@ -3,52 +3,72 @@
 use leptos::prelude::*;
 
 use super::exports::Mode;
-use super::results::results;
+use super::findings;
 use super::shell::{Frame, Page};
-use crate::export::Calculated;
+use crate::params::Params;
 use crate::report::Report;
 use crate::report::wording::plain_name;
 use crate::server::links::Opened;
-use crate::share::{Content, FirstShown};
 use crate::text::{listed, shortened};
+use crate::tools::{Findings, Headline, Tool};
 
-pub fn page(Opened { content, report, is_stored }: &Opened, link: &str, frame: Frame) -> Page {
+/// `variable` is the row of a codebook that is open.
+pub fn page(
+    Opened { study, findings, first_shown, changed: why, is_stored }: &Opened,
+    link: &str,
+    variable: Option<&str>,
+    frame: Frame,
+) -> Page {
     let is_embedded = matches!(frame, Frame::Embed(_));
-    let (title, description, result) = match report {
-        Ok(report) => (
-            format!("{} {} · Concord", report.name(report.agreement.recommended), FirstShown::of(report).figures()),
-            description(report),
+    let (title, description, result) = match findings {
+        Ok(found) => (
+            format!("{} · Concord", title(found)),
+            match found {
+                Findings::Calculator(report) => description(report),
+                _ => shortened(&found.export(study, |result| result.paragraph().text()), 300),
+            },
             view! {
-                {content.change(report).map(|why| changed(content, Some(report), why))}
-                {results(
-                    Calculated {
-                        dataset: &content.dataset,
-                        options: &content.options,
-                        report,
-                    },
-                    Mode::Shared { link },
-                )}
+                {study
+                    .settings
+                    .get("variable")
+                    .filter(|_| study.tool == Tool::Calculator)
+                    .map(|name| view! { <h2 class="shared-tools">{name.to_owned()}</h2> })}
+                {why.clone().map(|why| changed(*first_shown, Some(found.headline()), why))}
+                {findings::view(found, study, Mode::Shared { link, variable })}
             }
             .into_any(),
         ),
         Err(refusal) => {
-            ("A shared result · Concord".to_owned(), String::new(), changed(content, None, refusal.summary()))
+            ("A shared result · Concord".to_owned(), String::new(), changed(*first_shown, None, refusal.summary()))
+        }
+    };
+    let edit = match study.tool {
+        Tool::Calculator => (
+            format!(
+                "/r/{link}/edit{}",
+                variable
+                    .map(|name| format!("?{}", Params::default().with("open", name).to_query()))
+                    .unwrap_or_default()
+            ),
+            "Edit a copy",
+        ),
+        Tool::SampleSize => (format!("/sample-size?{}", study.settings.to_query()), "Edit a copy"),
+        tool => (format!("/{tool}"), "Use this tool"),
+    };
+    let onward = [
+        Some(edit),
+        variable.map(|_| (format!("/r/{link}"), "Back to all variables")),
+        (!is_embedded && variable.is_none()).then(|| (format!("/widget?link={link}"), "Embed this result")),
+    ];
+    let button = |(address, label)| {
+        view! {
+            <a class="button" href=address target=is_embedded.then_some("_blank")>
+                {label}
+            </a>
         }
     };
     let body = view! {
-        <div class="choices shared-tools">
-            <a class="button" href=format!("/r/{link}/edit") target=is_embedded.then_some("_blank")>
-                "Edit a copy"
-            </a>
-            {(!is_embedded)
-                .then(|| {
-                    view! {
-                        <a class="button" href=format!("/widget?link={link}")>
-                            "Embed this result"
-                        </a>
-                    }
-                })}
-        </div>
+        <div class="choices shared-tools">{onward.into_iter().flatten().map(button).collect_view()}</div>
         <section class="verdict" aria-label="Result">
             {result}
         </section>
@@ -57,9 +77,21 @@ pub fn page(Opened { content, report, is_stored }: &Opened, link: &str, frame: F
     Page {
         title,
         description,
-        introduction: Some(("A shared result", "Calculated afresh from the ratings that the link holds.")),
+        introduction: Some(("A shared result", "Calculated afresh from what the link holds.")),
         body: body.into_any(),
         is_hydrated: false,
+    }
+}
+
+fn title(findings: &Findings) -> String {
+    match findings {
+        Findings::Calculator(report) => {
+            format!("{} {}", report.name(report.agreement.recommended), findings.headline().figures())
+        }
+        Findings::Codebook(codebook) => codebook.summary(),
+        Findings::Judges(panel) => panel.summary(),
+        Findings::Compare(comparison) => comparison.summary(),
+        Findings::SampleSize(plan) => plan.summary(),
     }
 }
 
@@ -81,14 +113,12 @@ fn description(report: &Report) -> String {
 }
 
 /// Both figures, when this release does not compute what the link first showed.
-fn changed(content: &Content, report: Option<&Report>, why: String) -> AnyView {
-    let line = |when: &'static str, shown: FirstShown| view! { <li>{format!("{when}: {} ", plain_name(shown.id))} <strong>{shown.figures()}</strong></li> };
+fn changed(first: Headline, now: Option<Headline>, why: String) -> AnyView {
+    let line = |when: &'static str, shown: Headline| view! { <li>{format!("{when}: {} ", plain_name(shown.id))} <strong>{shown.figures()}</strong></li> };
     view! {
         <div class="callout question">
             <h2>"This result has changed since the link was made"</h2>
-            <ul>
-                {line("As first shown", content.first_shown)} {report.map(|report| line("Now", FirstShown::of(report)))}
-            </ul>
+            <ul>{line("As first shown", first)} {now.map(|now| line("Now", now))}</ul>
             <p>{why}</p>
         </div>
     }

@@ -1,13 +1,15 @@
 //! The contents of the dialog that makes a link.
 
+use indexmap::IndexSet;
 use leptos::prelude::*;
 
 use super::{Button, copy_field, to_html};
-use crate::dataset::{Dataset, Layout};
+use crate::dataset::Layout;
 use crate::form::{Action, Sharing};
 use crate::server::links::Made;
 use crate::share::LinkError;
 use crate::text::{count, listed, quoted};
+use crate::tools::Study;
 
 /// What could go into a link, for the dialog to name.
 #[derive(Clone, Debug)]
@@ -27,19 +29,30 @@ pub enum Progress {
 }
 
 impl Inventory {
-    pub fn of(dataset: &Dataset) -> Self {
-        let (ratings, cases) = (&dataset.ratings, count(dataset.ratings.cases() as u64, "case"));
-        let labels = listed(ratings.categories().labels.iter().map(|label| quoted(label)));
-        let mut case_names = (0..dataset.cases.len()).filter_map(|case| dataset.case_name(case));
+    pub fn of(study: &Study) -> Self {
+        let datasets = || study.datasets.iter();
+        let cases = listed(datasets().map(|dataset| count(dataset.ratings.cases() as u64, "case")));
+        let distinct = |names: Vec<&String>| {
+            listed(names.into_iter().collect::<IndexSet<_>>().into_iter().map(|name| quoted(name)))
+        };
+        let labels = distinct(datasets().flat_map(|dataset| &dataset.ratings.categories().labels).collect());
+        let names = distinct(study.settings.all("variable").iter().chain(&study.settings.all("name")).collect());
+        let raters = distinct(datasets().flat_map(|dataset| dataset.ratings.raters().unwrap_or_default()).collect());
+        let mut case_names =
+            datasets().flat_map(|dataset| (0..dataset.cases.len()).filter_map(|case| dataset.case_name(case)));
         Self {
-            ratings: match dataset.layout {
-                Layout::Totals => format!("The two counts, of {cases} in all."),
-                _ if dataset.cases.is_empty() => format!("The table of {cases}, with its labels: {labels}."),
+            ratings: match &study.datasets[..] {
+                [] => "The figures that you entered.".to_owned(),
+                _ if !names.is_empty() => {
+                    format!("Every rating of {names}, under those names, with the labels: {labels}.")
+                }
+                [only] if only.layout == Layout::Totals => format!("The two counts, of {cases} in all."),
+                [only] if only.cases.is_empty() => format!("The table of {cases}, with its labels: {labels}."),
                 _ => format!("Every rating of {cases}, with the labels: {labels}."),
             },
-            raters: ratings.raters().map(|names| listed(names.iter().map(|name| quoted(name)))),
+            raters: Some(raters).filter(|raters| !raters.is_empty()),
             cases: case_names.next().map(quoted),
-            lists_cases: !dataset.cases.is_empty(),
+            lists_cases: datasets().any(|dataset| !dataset.cases.is_empty()),
         }
     }
 }

@@ -5,7 +5,7 @@ use leptos::nonce::use_nonce;
 use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 
-use crate::guides::GUIDES;
+use crate::guides::{GUIDES, TOOL_GUIDES};
 use crate::server::Site;
 use crate::widget::Theme;
 
@@ -86,7 +86,11 @@ pub fn sections() -> Vec<(&'static str, Links)> {
         ("/widget", "Widget for your site"),
         ("/run-locally", "Run it yourself"),
     ];
-    vec![("Calculators", GUIDES.iter().map(|guide| (guide.path, guide.name)).collect()), ("More", more.into())]
+    vec![
+        ("Calculators", GUIDES.iter().map(|guide| (guide.path, guide.name)).collect()),
+        ("Study tools", TOOL_GUIDES.iter().map(|guide| (guide.path, guide.name)).collect()),
+        ("More", more.into()),
+    ]
 }
 
 fn with_chrome(introduction: Option<(&'static str, &'static str)>, body: AnyView) -> AnyView {
@@ -104,6 +108,16 @@ fn with_chrome(introduction: Option<(&'static str, &'static str)>, body: AnyView
                 <img src="/favicon.svg" alt="" width="24" height="24" />
                 "Concord"
             </a>
+            {TOOL_GUIDES
+                .iter()
+                .map(|guide| {
+                    view! {
+                        <a href=guide.path class="roomy">
+                            {guide.name}
+                        </a>
+                    }
+                })
+                .collect_view()}
             <a href="/which-coefficient">"Which coefficient?"</a>
         </header>
         <main>

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::copy_field;
+use super::fields::select;
 use super::shell::Page;
 use crate::form::Orientation;
 use crate::server::Site;
@@ -59,28 +60,4 @@ pub fn page(widget: &Widget, site: &Site) -> Page {
         body: body.into_any(),
         is_hydrated: false,
     }
-}
-
-fn select(
-    name: &'static str,
-    label: &'static str,
-    choices: impl IntoIterator<Item = (String, &'static str)>,
-    chosen: &str,
-) -> AnyView {
-    let entry = |(value, text): (String, &'static str)| {
-        view! {
-            <option selected=value == chosen value=value.clone()>
-                {text}
-            </option>
-        }
-    };
-    view! {
-        <div class="field">
-            <label for=name>{label}</label>
-            <select id=name name=name>
-                {choices.into_iter().map(entry).collect_view()}
-            </select>
-        </div>
-    }
-    .into_any()
 }

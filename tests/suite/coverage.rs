@@ -4,8 +4,10 @@
 mod design;
 #[path = "../../examples/coverage/study.rs"]
 mod study;
+#[path = "../../examples/coverage/tools.rs"]
+mod tools;
 
-use concord::agreement::{Id, Method};
+use concord::agreement::{Goal, Id, Method};
 
 use self::design::{Design, Scenario};
 use self::study::{measure, truths};
@@ -27,4 +29,20 @@ fn adjusted_intervals_hold_where_conventional_ones_fail() {
             assert!(adjusted[&Id::FleissKappa].score() < student[&Id::FleissKappa].score());
         }
     }
+}
+
+#[test]
+fn comparisons_raise_few_false_alarms_and_a_judges_interval_holds() {
+    for panel in tools::Panel::all().into_iter().step_by(13) {
+        assert!(panel.false_alarms(30, panel.raters == 3, 300) <= 0.07, "{panel:?}");
+        assert!(panel.judge_coverage(30, 300) >= 0.92, "{panel:?}");
+    }
+}
+
+#[test]
+fn studies_of_the_advised_size_reach_their_goal() {
+    let panel = tools::Panel { shares: &[0.8, 0.2], raters: 3, kappa: 0.7 };
+    let (width, power) =
+        (panel.achieved(Goal::Width(0.4), 400), panel.achieved(Goal::Clear { threshold: 0.4, power: 0.8 }, 600));
+    assert!((width.unwrap().1 - 0.4).abs() <= 0.04 && (power.unwrap().1 - 0.8).abs() <= 0.05, "{width:?} {power:?}");
 }

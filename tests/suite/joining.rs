@@ -1,22 +1,12 @@
 //! One file for each rater.
 
-use axum::body::Body;
-use axum::http::Request;
-
 use crate::detection::{assert_judges, clean};
 use crate::links::{link_of, open};
-use crate::support::{Reply, analyze, send, site};
+use crate::support::{Reply, analyze, call_with_files, site};
 
-fn post(path: &str, files: &[String]) -> Reply {
-    let part = |(number, text): (usize, &String)| {
-        format!(
-            "--cut\r\nContent-Disposition: form-data; name=\"file\"; filename=\"private-{number}.csv\"\r\n\r\n{text}\r\n"
-        )
-    };
-    let body = files.iter().enumerate().map(part).collect::<String>() + "--cut--\r\n";
-    send(
-        Request::post(path).header("content-type", "multipart/form-data; boundary=cut").body(Body::from(body)).unwrap(),
-    )
+fn post(route: &str, files: &[String]) -> Reply {
+    let (route, query) = route.split_once('?').unwrap_or((route, ""));
+    call_with_files(route, &files.iter().map(String::as_str).collect::<Vec<_>>(), query)
 }
 
 /// Each judge's file, with its rows in an order of its own.
@@ -32,34 +22,31 @@ fn files(header: impl Fn(usize) -> String, extra: &str) -> Vec<String> {
 
 #[test]
 fn files_are_joined_on_the_case_and_not_on_the_row() {
-    assert_judges(&post("/api/v1/analyze", &files(|rater| format!("id,{}", ["Ann", "Bo", "Cy"][rater]), "")));
+    assert_judges(&post("analyze", &files(|rater| format!("id,{}", ["Ann", "Bo", "Cy"][rater]), "")));
     let two_variables = files(|_| "Slide,quality,colour".to_owned(), ",red");
-    assert_judges(&post(
-        &format!("/api/v1/analyze?{}", post("/api/v1/analyze", &two_variables).choice("quality")),
-        &two_variables,
-    ));
+    assert_judges(&post(&format!("analyze?{}", post("analyze", &two_variables).choice("quality")), &two_variables));
 }
 
 #[test]
 fn cases_that_do_not_match_are_reported() {
     let mut files = files(|_| "id,label".to_owned(), "");
     files[1] = files[1].replace("c7,", "c07,");
-    let reply = post("/api/v1/analyze", &files);
+    let reply = post("analyze", &files);
     assert!(reply.text.contains("“private-1.csv” lacks 1 case that another file has: “c7”."), "{}", reply.text);
     files[1] = files[1].replace("\nc", "\nx");
-    post("/api/v1/analyze", &files).assert_refused(422, "“private-1.csv” shares no case");
+    post("analyze", &files).assert_refused(422, "“private-1.csv” shares no case");
     files[1] = "label\ngood\nbad\ngood\n".to_owned();
-    post("/api/v1/analyze", &files).assert_refused(422, "In “private-1.csv”: no column names the cases");
+    post("analyze", &files).assert_refused(422, "In “private-1.csv”: no column names the cases");
 }
 
 #[test]
 fn a_problem_names_its_file_but_a_link_does_not() {
     let mut files = files(|_| "id,label".to_owned(), "");
-    let opened = open(&site(&[]), &link_of(&post("/api/v1/links", &files)));
+    let opened = open(&site(&[]), &link_of(&post("links", &files)));
     assert_judges(&opened);
     assert!(!opened.text.contains("private"));
     files[2] += "c0,bad\n";
-    post("/api/v1/analyze", &files).assert_refused(422, "(private-2.csv!");
+    post("analyze", &files).assert_refused(422, "(private-2.csv!");
 }
 
 #[test]
@@ -71,7 +58,7 @@ fn a_row_number_is_not_what_files_are_joined_on() {
             .collect()
     };
     assert_judges(&post(
-        "/api/v1/analyze",
+        "analyze",
         &files(|_| "text,label".to_owned(), "").iter().map(numbered).collect::<Vec<String>>(),
     ));
 }

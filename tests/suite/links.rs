@@ -75,8 +75,8 @@ fn a_carried_link_gives_the_same_report_on_another_server() {
 #[test]
 fn an_edited_copy_starts_with_the_same_figures() {
     for (body, query) in samples() {
-        let content = content_of(body, query);
-        let form = Form::copy_of(&content.dataset, &content.options).unwrap();
+        let study = content_of(body, query).study;
+        let form = Form::copy_of(&study.datasets[0], &study.options).unwrap();
         let job = form.job(&Action::Calculate);
         let request = analysis::Request::parse(job.params).unwrap();
         let import = match &job.source {
@@ -87,7 +87,7 @@ fn an_edited_copy_starts_with_the_same_figures() {
             _ => import::read(&[import::File::unnamed(form.paste.to_owned())], &request.reading),
         };
         let copy = request.report(&import.dataset.unwrap()).unwrap();
-        assert_eq!(copy.agreement, analysis::report(&content.dataset, &content.options).unwrap().agreement, "{query}");
+        assert_eq!(copy.agreement, analysis::report(&study.datasets[0], &study.options).unwrap().agreement, "{query}");
     }
 }
 
@@ -101,7 +101,7 @@ fn a_link_holds_no_name_that_was_not_asked_for() {
     }
     assert!(held("case_names=true").contains(&as_bytes));
     assert!(!held("rater_names=false").contains("Dr ") && held("rater_names=false").contains("Rater 2"));
-    assert_eq!(content_of(PATIENTS, "").dataset.case_label(2), "row 4");
+    assert_eq!(content_of(PATIENTS, "").study.datasets[0].case_label(2), "row 4");
 }
 
 #[test]

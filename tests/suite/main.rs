@@ -4,7 +4,9 @@
 
 mod bad_input;
 mod cases;
+mod codebook;
 mod coefficients;
+mod comparisons;
 mod coverage;
 mod datasets;
 mod detection;
@@ -14,12 +16,14 @@ mod formats;
 mod guides;
 mod intervals;
 mod joining;
+mod judges;
 mod labels;
 mod links;
 mod long_data;
 mod pages;
 mod properties;
 mod reports;
+mod sample_size;
 mod scales;
 mod store;
 mod support;

@@ -55,7 +55,24 @@ pub fn send_to(site: &Site, request: Request<Body>) -> Reply {
 
 /// `query` may be written plainly, with spaces and accents.
 pub fn analyze(body: impl AsRef<[u8]>, query: &str) -> Reply {
-    let address = format!("/api/v1/analyze?{}", Params::from_query(query).to_query());
+    call("analyze", body, query)
+}
+
+/// Several files in one multipart body, with names that must never reach a link.
+pub fn call_with_files(route: &str, files: &[&str], query: &str) -> Reply {
+    let part = |(number, text): (usize, &&str)| {
+        format!(
+            "--cut\r\nContent-Disposition: form-data; name=\"file\"; filename=\"private-{number}.csv\"\r\n\r\n{text}\r\n"
+        )
+    };
+    let body = files.iter().enumerate().map(part).collect::<String>() + "--cut--\r\n";
+    let request =
+        Request::post(format!("/api/v1/{route}?{query}")).header("content-type", "multipart/form-data; boundary=cut");
+    send(request.body(Body::from(body)).unwrap())
+}
+
+pub fn call(route: &str, body: impl AsRef<[u8]>, query: &str) -> Reply {
+    let address = format!("/api/v1/{route}?{}", Params::from_query(query).to_query());
     send(Request::post(address).body(Body::from(body.as_ref().to_vec())).unwrap())
 }
 

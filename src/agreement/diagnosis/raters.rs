@@ -61,7 +61,7 @@ pub(super) fn profiles(study: &Study, mapped: &[u32], leading: Id) -> Vec<RaterP
             shares,
             mean: options.scale().is_measured().then_some(mean),
             without: can_leave_out
-                .then(|| estimate(&ratings.among(|other| other != rater)?, options, leading))
+                .then(|| estimate(&ratings.among(|other| other as usize != rater)?, options, leading))
                 .flatten(),
             stands_apart: excess.is_some_and(|excess| excess.p_above(0.0) * (listed.len() as f64) < FALSE_ALARMS),
         }

@@ -14,6 +14,21 @@ pub struct Family {
     pub columns: Vec<usize>,
 }
 
+impl Family {
+    /// Its name as the first of its columns spells it.
+    pub fn title(&self, columns: &[&Profile]) -> String {
+        let (heading, words) = (columns[0].heading(), tokens(&self.name));
+        let lower = heading.to_ascii_lowercase();
+        let end = words.iter().try_fold(0, |from, word| Some(from + lower[from..].find(word)? + word.len()));
+        let span = words.first().and_then(|first| heading.get(lower.find(first)?..end?));
+        match span.filter(|span| tokens(span) == words) {
+            Some(span) => span.to_owned(),
+            None if words.is_empty() => "Ratings".to_owned(),
+            None => self.name.clone(),
+        }
+    }
+}
+
 /// A name without the part that tells raters apart.
 pub fn stem(name: &str) -> String {
     if let Some(list) = list_name(name) {

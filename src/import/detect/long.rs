@@ -77,8 +77,38 @@ fn unnamed_roles(survey: &Survey, columns: &[&Profile]) -> Option<[usize; 3]> {
 }
 
 pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
+    let (plan, free) = outline(survey)?;
+    let label = match survey.label.or(survey.columns.first().copied()) {
+        Some(label) => label,
+        None => label_column(survey, &free, &plan.items, plan.rater)?,
+    };
+    Ok(Plan { values: vec![label], ..plan })
+}
+
+/// A plan for each column that may be a variable.
+pub fn variables(survey: &Survey) -> Result<Vec<Plan>, Refusal> {
+    let (plan, free) = outline(survey)?;
+    let given: Vec<usize> = survey.label.iter().chain(&survey.columns).copied().collect();
+    let is_variable = |&column: &usize| {
+        let is_free = free.iter().any(|free| free.field.index == column);
+        is_free
+            || (survey.profiles[column].holds_codes() && !plan.items.contains(&column) && plan.rater != Some(column))
+    };
+    let labels = if given.is_empty() { (0..survey.profiles.len()).filter(is_variable).collect() } else { given };
+    if labels.is_empty() {
+        return Err(no_labels());
+    }
+    Ok(labels.into_iter().map(|label| Plan { values: vec![label], ..plan.clone() }).collect())
+}
+
+fn no_labels() -> Refusal {
+    Refusal::new("With one rating a row, a column must hold the labels, and none seems to. Say which does.")
+}
+
+/// The columns of the case and the rater, and the others that may hold labels.
+fn outline<'a>(survey: &'a Survey) -> Result<(Plan, Vec<&'a Profile<'a>>), Refusal> {
     let columns: Vec<&Profile> = survey.profiles.iter().filter(|column| !column.is_empty()).collect();
-    let mut label = survey.label.or(survey.columns.first().copied());
+    let label = survey.label.or(survey.columns.first().copied());
     // With the case and the label given, leaving out the rater means that raters are unnamed.
     let is_rater_left_out = !survey.items.is_empty() && survey.label.is_some();
     let rater = survey
@@ -124,28 +154,25 @@ pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
         ));
     }
 
-    if label.is_none() {
-        free.retain(|column| {
-            let is_free_text = !column.is_numeric() && column.distinct > 20 && column.variety() > 0.2;
-            !(items.contains(&column.field.index)
-                || names_case(column.heading())
-                || names_aside(column.heading())
-                || is_free_text
-                || column.is_times())
-        });
-        label = Some(label_column(survey, &free, &items, rater)?);
-    }
-    Ok(Plan { frequency: None, layout: Layout::Long, items, rater, values: label.into_iter().collect() })
+    free.retain(|column| {
+        let is_free_text = !column.is_numeric() && column.distinct > 20 && column.variety() > 0.2;
+        !(items.contains(&column.field.index)
+            || names_case(column.heading())
+            || names_aside(column.heading())
+            || is_free_text
+            || column.is_times())
+    });
+    Ok((Plan { frequency: None, layout: Layout::Long, items, rater, values: Vec::new() }, free))
 }
 
 /// The columns named as cases or, without any, the fewest that with the rater tell the rows apart.
 fn case_columns(survey: &Survey, free: &[&Profile], rater: Option<usize>, has_label: bool) -> Vec<usize> {
     let mut repeating: Vec<&Profile> =
         free.iter().copied().filter(|column| column.variety() < 1.0 && !column.is_times()).collect();
-    let named: Vec<usize> =
-        repeating.iter().filter(|column| names_case(column.heading())).map(|column| column.field.index).collect();
-    if !named.is_empty() {
-        return named;
+    let named: Vec<&Profile> = repeating.iter().copied().filter(|column| names_case(column.heading())).collect();
+    if let Some(main) = named.iter().max_by_key(|column| column.distinct) {
+        let is_key = |column: &&&Profile| rater.is_none_or(|rater| !is_coded_variable(survey, column, main, rater));
+        return named.iter().filter(is_key).map(|column| column.field.index).collect();
     }
     let before = repeating.len();
     repeating.retain(|column| !names_label(column.heading()));
@@ -166,6 +193,17 @@ fn case_columns(survey: &Survey, free: &[&Profile], rater: Option<usize>, has_la
     chosen
 }
 
+/// Whether a column such as `has_image` only sounds like part of a case's name. `main` and the rater already
+/// tell the rows apart, and it would split just those cases on which the raters disagree.
+fn is_coded_variable(survey: &Survey, column: &Profile, main: &Profile, rater: usize) -> bool {
+    let (rows, cases) = (survey.frame.row_count(), main.distinct);
+    if column.distinct >= cases || !column.holds_codes() || distinct_rows(survey, &[main.field.index, rater]) < rows {
+        return false;
+    }
+    let is_crossed = rows * 10 >= cases * survey.profiles[rater].distinct * 9;
+    is_crossed || distinct_rows(survey, &[main.field.index, column.field.index]) * 2 < cases * 3
+}
+
 fn label_column(survey: &Survey, free: &[&Profile], items: &[usize], rater: Option<usize>) -> Result<usize, Refusal> {
     let named: Vec<&Profile> = free.iter().copied().filter(|column| names_label(column.heading())).collect();
     // A detail of the case or of the rater is the same on all their rows.
@@ -177,9 +215,7 @@ fn label_column(survey: &Survey, free: &[&Profile], items: &[usize], rater: Opti
             || [items, rater.as_slice()].iter().any(|key| is_fixed_by(key, column.field.index))
     };
     match (free, &named[..]) {
-        ([], _) => Err(Refusal::new(
-            "With one rating a row, a column must hold the labels, and none seems to. Say which does.",
-        )),
+        ([], _) => Err(no_labels()),
         ([only], _) => Ok(only.field.index),
         (_, [only]) if free.iter().all(|other| other.field.index == only.field.index || is_detail(other)) => {
             Ok(only.field.index)
@@ -189,7 +225,7 @@ fn label_column(survey: &Survey, free: &[&Profile], items: &[usize], rater: Opti
                 .with("layout", "long")
                 .with_all("item", survey.names(items))
                 .with_all("rater", survey.names(rater.as_slice()));
-            let question = Refusal::new("This table seems to hold several variables. Which should be analysed?");
+            let question = Refusal::several_variables();
             Err(free.iter().take(100).fold(question, |question, column| {
                 question.choice(column.field.name, known.clone().with("label", column.field.name))
             }))

@@ -12,6 +12,7 @@ mod roles;
 use indexmap::IndexSet;
 
 use self::profile::Profile;
+use super::Wanted;
 use super::frame::Frame;
 use super::labels::Keys;
 use super::options::Reading;
@@ -48,11 +49,7 @@ struct Survey<'a> {
 
 pub fn plan(frame: &Frame, reading: &Reading) -> Result<Plan, Refusal> {
     let survey = Survey::new(frame, reading)?;
-    let is_long = match reading.layout {
-        Some(layout) => layout == Layout::Long,
-        None => survey.rater.or(survey.label).is_some() || (survey.columns.is_empty() && long::looks_long(&survey)),
-    };
-    if is_long {
+    if survey.is_long(survey.columns.is_empty()) {
         return long::plan(&survey);
     }
     if let Some(plan) = layout::two_totals(&survey).or_else(|| layout::two_rater_table(&survey)) {
@@ -80,8 +77,47 @@ pub fn plan(frame: &Frame, reading: &Reading) -> Result<Plan, Refusal> {
     Ok(plan)
 }
 
+/// Each variable's name and plan: a column of long data, or a family of columns. Other data are one variable.
+/// A family of times or free text has no plan.
+pub fn variables(frame: &Frame, reading: &Reading) -> Result<Vec<(String, Option<Plan>)>, Refusal> {
+    let survey = Survey::new(frame, reading)?;
+    if survey.is_long(true) {
+        let plan = |plan: Plan| (frame.field(plan.values[0]).name.to_owned(), Some(plan));
+        return Ok(long::variables(&survey)?.into_iter().map(plan).collect());
+    }
+    let roles::Roles { items, candidates } = roles::assign(&survey);
+    let is_offered = |column: &&Profile| {
+        if survey.columns.is_empty() {
+            !items.contains(&column.field.index)
+        } else {
+            candidates.contains(&column.field.index)
+        }
+    };
+    let families = families::families(&survey.profiles.iter().filter(is_offered).collect::<Vec<_>>());
+    if families.len() < 2 {
+        return Ok(vec![("Ratings".to_owned(), Some(plan(frame, reading)?))]);
+    }
+    let variable = |family: families::Family| {
+        let columns = survey.select(&family.columns);
+        let holds_codes = |column: &&Profile| candidates.contains(&column.field.index) || column.holds_codes();
+        let plan = Plan {
+            layout: Layout::Raters,
+            items: items.clone(),
+            rater: None,
+            values: family.columns.clone(),
+            frequency: None,
+        };
+        (family.title(&columns), columns.iter().any(holds_codes).then_some(plan))
+    };
+    Ok(families.into_iter().map(variable).collect())
+}
+
 /// The columns of one rater's own file that name the cases, and those that may be ratings.
-pub fn case_and_rating_columns(frame: &Frame, reading: &Reading) -> Result<(Vec<usize>, Vec<usize>), Refusal> {
+pub fn case_and_rating_columns(
+    frame: &Frame,
+    reading: &Reading,
+    wanted: Wanted,
+) -> Result<(Vec<usize>, Vec<usize>), Refusal> {
     let survey = Survey::new(frame, reading)?;
     let roles::Roles { mut items, mut candidates } = roles::assign(&survey);
     if items.is_empty()
@@ -99,6 +135,11 @@ pub fn case_and_rating_columns(frame: &Frame, reading: &Reading) -> Result<(Vec<
     };
     if let Some(text) = survey.profiles.iter().find(is_unique_text).filter(|_| is_row_number) {
         items = vec![text.field.index];
+    }
+    if wanted == Wanted::EveryVariable {
+        candidates = (0..survey.profiles.len())
+            .filter(|column| candidates.contains(column) || survey.profiles[*column].holds_codes())
+            .collect();
     }
     let is_own_name = |column: &Profile| heads_raters(column.heading()) && column.distinct == 1;
     candidates.retain(|column| !items.contains(column) && !is_own_name(&survey.profiles[*column]));
@@ -130,6 +171,14 @@ impl<'a> Survey<'a> {
         let keys = Keys::new(reading);
         let profiles = frame.fields().map(|field| Profile::new(field, &keys)).collect();
         Ok(Self { frame, reading, profiles, items, columns, rater, label, frequency })
+    }
+
+    /// As the options say or else, if `detects`, as the columns look.
+    fn is_long(&self, detects: bool) -> bool {
+        match self.reading.layout {
+            Some(layout) => layout == Layout::Long,
+            None => self.rater.or(self.label).is_some() || (detects && long::looks_long(self)),
+        }
     }
 
     fn select(&self, columns: &[usize]) -> Vec<&Profile<'a>> {

@@ -59,6 +59,11 @@ impl<'a> Profile<'a> {
         self.times * 2 > self.rated
     }
 
+    /// A few texts, each used many times, whatever its heading suggests.
+    pub fn holds_codes(&self) -> bool {
+        !self.is_empty() && !self.is_times() && self.distinct <= 50 && self.variety() <= 0.5
+    }
+
     pub fn numbers(&self) -> impl Iterator<Item = f64> + Clone {
         self.labels.keys().filter_map(Key::number)
     }

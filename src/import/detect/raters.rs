@@ -30,7 +30,7 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Vec<usize>, Refusal> {
     let detail = match &families[..] {
         [family] if family.columns == all => return Ok(candidates.clone()),
         [family] if are_others_unlike(survey, family, &rated) => return Ok(family.columns.clone()),
-        [_, _, ..] => "This table seems to hold several variables. Which should be analysed?".to_owned(),
+        [_, _, ..] => Refusal::several_variables().detail,
         [] if !are_all_alike && is_bare_pair && !rated.iter().all(|column| column.is_numeric()) => {
             return Ok(candidates.clone());
         }
@@ -42,6 +42,7 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Vec<usize>, Refusal> {
         _ => "Which columns are the raters?".to_owned(),
     };
 
+    let has_variables = families.len() >= 2;
     let mut options: Vec<Vec<usize>> = families.into_iter().map(|family| family.columns).collect();
     let without =
         |dropped: &[usize]| all.iter().copied().filter(|column| !dropped.contains(column)).collect::<Vec<_>>();
@@ -56,7 +57,7 @@ pub fn choose(survey: &Survey, roles: &Roles) -> Result<Vec<usize>, Refusal> {
         options.into_iter().filter(|columns| columns.len() >= 2 && *columns != all).collect();
     let columns =
         |columns: &[usize]| Params::default().with("layout", "raters").with_all("column", survey.names(columns));
-    let mut question = Refusal::new(detail);
+    let mut question = Refusal { has_variables, ..Refusal::new(detail) };
     for option in options.iter().take(MAX_CHOICES) {
         question = question.choice(listed(survey.names(option)), columns(option));
     }

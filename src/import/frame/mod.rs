@@ -138,6 +138,17 @@ impl Frame {
         }
     }
 
+    /// Some of the rows, without one of the columns.
+    pub fn part(&self, dropped: usize, is_kept: impl Fn(usize) -> bool) -> Self {
+        let (mut table, mut names, mut headings) = (self.table.clone(), self.names.clone(), self.headings.clone());
+        table.remove_rows(&(0..self.row_count()).filter(|&row| !is_kept(row)).collect::<Vec<_>>());
+        table.columns.remove(dropped);
+        names.remove(dropped);
+        headings.remove(dropped);
+        let counts = table.columns.iter().map(Column::counts).collect();
+        Self { table, header: self.header, names, headings, counts, doubtful_row: None }
+    }
+
     pub fn check_header(&self) -> Result<(), Refusal> {
         let Some(cells) = &self.doubtful_row else { return Ok(()) };
         Err(Refusal::new(format!("The first row holds {cells}. Are these column headers, or data?"))

@@ -186,12 +186,15 @@ pub fn show_dialog(is_open: bool) {
     }
 }
 
-pub fn post(form: NodeRef<html::Form>, state: &str) {
-    let Some(form) = form.get_untracked() else { return };
-    if let Ok(Some(field)) = form.query_selector("[name=state]") {
+/// Whether the button sends the form to another tool.
+pub fn leaves_the_page(event: &SubmitEvent) -> bool {
+    event.submitter().is_some_and(|button| button.has_attribute("formaction"))
+}
+
+pub fn set_state(form: NodeRef<html::Form>, state: &str) {
+    if let Some(field) = form.get_untracked().and_then(|form| form.query_selector("[name=state]").ok()?) {
         drop(field.set_attribute("value", state));
     }
-    drop(form.submit());
 }
 
 /// Arrow keys, Home and End move along a row of tabs or radio buttons, and choose.

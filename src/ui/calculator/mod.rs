@@ -10,6 +10,7 @@ mod session;
 mod setup;
 
 use leptos::prelude::*;
+pub use options::LEADERS;
 pub use remote::RunJob;
 
 use self::entry::Entry;

@@ -31,7 +31,7 @@ const INTERVALS: &[(&str, &str)] = &[
     ("t", "Student's t"),
     ("bootstrap", "Bootstrap"),
 ];
-const LEADERS: &[(&str, &str)] = &[
+pub const LEADERS: &[(&str, &str)] = &[
     ("", "The recommended one"),
     ("percent_agreement", "Percent agreement"),
     ("cohen_kappa", "Cohen's kappa"),

@@ -55,7 +55,7 @@ pub async fn run_job(parts: MultipartData) -> Result<Outcome, ServerFnError> {
     let outcome = async {
         let submission = Submission::read(parts.into_inner()?, visitor.site.max_upload_bytes()).await;
         let job = serde_json::from_str(submission.field("job")?).ok()?;
-        visitor.perform(job, submission.into_files()).await
+        visitor.perform(crate::tools::Tool::Calculator, job, submission.into_files()).await
     };
     outcome.await.ok_or_else(|| {
         response.set_status(axum::http::StatusCode::BAD_REQUEST);

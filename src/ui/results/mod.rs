@@ -8,20 +8,18 @@ mod questions;
 mod raters;
 mod table;
 
+pub use disputes::disputes;
 use leptos::prelude::*;
+pub use questions::ordered;
 
 use super::exports::{self, Mode};
-use super::to_html;
 use crate::export::Calculated;
-use crate::form::Verdict;
 use crate::note::Note;
+use crate::report::Report;
+use crate::tools::sample_size;
 
 /// Notes that another part of the page already shows, or that concern a list it leaves out.
 const SHOWN_ELSEWHERE: [&str; 3] = ["treated_as_unordered", "categories_cut", "pairs_cut"];
-
-pub fn verdict(result: Calculated) -> Verdict {
-    Verdict { html: to_html(|| results(result, Mode::Live)), is_result: true, faults: Vec::new() }
-}
 
 pub fn results(result: Calculated, mode: Mode) -> AnyView {
     let report = result.report;
@@ -40,8 +38,23 @@ pub fn results(result: Calculated, mode: Mode) -> AnyView {
         table::marginals(report),
         arithmetic::two_by_two(report),
         arithmetic::working(report),
+        planning(report),
     ];
     parts.into_iter().flatten().collect_view().into_any()
+}
+
+fn planning(report: &Report) -> Option<AnyView> {
+    let address = format!("/sample-size?{}", sample_size::like(report)?.to_query());
+    Some(
+        view! {
+            <p class="onward">
+                <a href=address target="_blank">
+                    "How many cases would a study like this need?"
+                </a>
+            </p>
+        }
+        .into_any(),
+    )
 }
 
 pub fn notes(notes: &[Note]) -> Option<AnyView> {

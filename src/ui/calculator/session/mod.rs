@@ -184,6 +184,9 @@ impl Session {
     }
 
     pub fn on_submit(self, event: &SubmitEvent) {
+        if dom::leaves_the_page(event) {
+            return dom::set_state(self.element, &self.saved_state());
+        }
         event.prevent_default();
         let action = dom::pressed(event).unwrap_or(Action::Calculate);
         if self.change(|form| form.apply(&action)) {
@@ -209,7 +212,8 @@ impl Session {
 
     /// Posts the form as a browser without JavaScript would, which works across releases.
     pub fn reload(self) {
-        dom::post(self.element, &self.saved_state());
+        dom::set_state(self.element, &self.saved_state());
+        self.element.get_untracked().inspect(|form| drop(form.submit()));
     }
 
     fn change(self, change: impl FnOnce(&mut Form) -> bool) -> bool {

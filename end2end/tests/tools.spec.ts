@@ -1,0 +1,104 @@
+import type { Page } from "@playwright/test";
+import { type Calculator, expect, expectAccessible, test } from "./calculator.ts";
+
+function file(name: string, lines: string[]): { name: string; mimeType: string; buffer: Buffer } {
+  return { name, mimeType: "text/csv", buffer: Buffer.from(lines.join("\n")) };
+}
+
+/** Two raters' labels for 40 cases. They disagree on every `step`th. */
+function pairs(step: number, labels: string[]): string[] {
+  return Array.from({ length: 40 }, (_, at) => `${labels[at % 2]},${labels[(at + Number(at % step === 0)) % 2]}`);
+}
+
+async function followSharedLink(calculator: Calculator, page: Page): Promise<void> {
+  await calculator.press("Share");
+  await page.goto(await page.getByLabel("Link", { exact: true }).inputValue());
+  await expect(page.getByRole("heading", { name: "A shared result" })).toBeVisible();
+}
+
+// The kappas are from scikit-learn: 0.6 when every fifth pair differs, and 0.9 when every 21st does.
+for (const javaScriptEnabled of [true, false]) {
+  test.describe(javaScriptEnabled ? "with JavaScript" : "without JavaScript", () => {
+    test.use({ javaScriptEnabled });
+
+    test("the calculator hands several variables to the codebook", async ({ calculator, page }) => {
+      const [tone, topic] = [pairs(5, ["calm", "angry"]), pairs(21, ["sport", "arts"])];
+      const rows = tone.map((pair, at) => `${pair},${topic[at]}`);
+      await calculator.upload(file("codes.csv", ["tone_r1,tone_r2,topic_r1,topic_r2", ...rows]));
+      await calculator.calculate();
+      await calculator.press("All of them");
+      await expect(calculator.result).toContainText("1 of 2 variables reaches 0.8");
+      await page.getByLabel("Scale of tone").selectOption("nominal");
+      await calculator.calculate();
+      await expect(page.getByLabel("Scale of tone")).toHaveValue("nominal");
+      await calculator.press("tone");
+      await expect(calculator.estimate).toHaveText("0.6000");
+      await calculator.press("Back to all variables");
+      await expect(calculator.row("topic")).toContainText("0.9000");
+      await followSharedLink(calculator, page);
+      await page.getByRole("link", { name: "topic" }).click();
+      await expect(calculator.estimate).toHaveText("0.9000");
+    });
+
+    test("a judge is marked, tested and shared", async ({ calculator, page }) => {
+      await page.goto("/judges");
+      const rows = pairs(5, ["yes", "no"]).map((pair) => `${pair},${pair.split(",")[0]}`);
+      await calculator.fileInput.setInputFiles(file("labels.csv", ["rater1,rater2,rater3", ...rows]));
+      await calculator.calculate();
+      await page.getByRole("checkbox", { name: "rater3" }).check();
+      await calculator.press("Use these");
+      await expect(calculator.result).toContainText("It can replace an annotator");
+      await followSharedLink(calculator, page);
+      await expect(calculator.result).toContainText(/ceiling.*0\.6000/s);
+    });
+
+    test("two rounds are compared and shared", async ({ calculator, page }) => {
+      await page.goto("/compare");
+      const round = (step: number): string[] => [
+        "id,rater1,rater2",
+        ...pairs(step, ["yes", "no"]).map((pair, at) => `c${at},${pair}`),
+      ];
+      await calculator.fileInput.setInputFiles(file("before.csv", round(5)));
+      await page.getByLabel("The second round").setInputFiles(file("after.csv", round(21)));
+      await calculator.calculate();
+      await expect(calculator.result).toContainText("the same 40 cases, so the comparison is paired");
+      await followSharedLink(calculator, page);
+      await expect(calculator.estimate).toHaveText("+0.3000");
+    });
+
+    test("a result leads to a plan for a study like it", async ({ calculator, page }) => {
+      await calculator.typeTwoByTwo(50, 10, 5, 100);
+      await calculator.calculate();
+      await page.goto(`${await page.getByRole("link", { name: "How many cases" }).getAttribute("href")}`);
+      await expect(page.getByLabel("Expected kappa")).toHaveValue("0.8");
+      // These 165 cases gave a width of 0.193.
+      await expect(calculator.result).toContainText(/You need 1[56]\d cases/);
+      await page.getByLabel("I want the lower limit").check();
+      await calculator.calculate();
+      await expect(calculator.result).toContainText("reaches .60 in 80% of studies");
+      await followSharedLink(calculator, page);
+      await expect(page.locator(".plot")).toBeVisible();
+    });
+  });
+}
+
+for (const [path, colorScheme] of [
+  ["/codebook", "light"],
+  ["/judges", "dark"],
+  ["/compare", "light"],
+  ["/sample-size", "dark"],
+] as const) {
+  test(`the example on ${path} is accessible on a phone, and exports`, async ({ calculator, page }) => {
+    await page.setViewportSize({ width: 360, height: 640 });
+    await page.emulateMedia({ colorScheme });
+    await page.goto(path);
+    await calculator.press("Try an example");
+    await expect(calculator.result.locator(".lead")).toBeVisible();
+    await page.locator(".fold").evaluateAll((folds) => folds.map((fold) => fold.toggleAttribute("open", true)));
+    await expectAccessible(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await calculator.unfold("Export");
+    const [saved] = await Promise.all([page.waitForEvent("download"), calculator.press("Download: Excel workbook")]);
+    expect(saved.suggestedFilename()).toBe("concord-result.xlsx");
+  });
+}

@@ -1,0 +1,108 @@
+//! One rater, the judge, measured against a group of others.
+
+mod alternative;
+mod habits;
+
+pub use alternative::{AlternativeTest, FEWEST_CASES};
+pub use habits::{CategoryScore, Lean};
+
+use super::study::Study;
+use super::{Adjusted, Id, Linearised, Options, Patterns, Ratings, Vote};
+use crate::rows::Rows;
+
+/// The cases that a judge shares with the group.
+pub struct Trial<'a> {
+    ratings: &'a Ratings,
+    options: &'a Options,
+    scores: Vec<f64>,
+    cases: Vec<Case>,
+    /// For each of `cases`, the group's votes.
+    votes: Rows<Vote>,
+}
+
+/// All the cases of one pattern.
+#[derive(Clone, Copy)]
+struct Case {
+    pattern: usize,
+    count: f64,
+    /// The judge's category.
+    verdict: u32,
+}
+
+impl<'a> Trial<'a> {
+    /// `None` when raters are unnamed, or the options do not fit the ratings.
+    pub fn new(
+        ratings: &'a Ratings,
+        options: &'a Options,
+        judge: u32,
+        is_in_group: impl Fn(u32) -> bool,
+    ) -> Option<Self> {
+        let (mut cases, mut votes) = (Vec::new(), Rows::default());
+        for (pattern, (all, &count)) in ratings.votes()?.iter().zip(ratings.frequencies()).enumerate() {
+            let group = all.iter().copied().filter(|vote| vote.rater != judge && is_in_group(vote.rater));
+            if let Some(own) = all.iter().find(|vote| vote.rater == judge).filter(|_| group.clone().next().is_some()) {
+                cases.push(Case { pattern, count, verdict: own.category });
+                votes.push(group);
+            }
+        }
+        Some(Self { ratings, options, scores: Study::scores(ratings, options).ok()?, cases, votes })
+    }
+
+    pub fn case_count(&self) -> f64 {
+        self.cases.iter().fold(0.0, |sum, case| sum + case.count)
+    }
+
+    fn each(&self) -> impl Iterator<Item = (Case, &[Vote])> + Clone {
+        self.cases.iter().copied().zip(self.votes.iter())
+    }
+
+    /// Cohen's kappa between the judge and a member of the group drawn at random for each case. That is on the same
+    /// footing as the group's own agreement, which a kappa against their majority would not be.
+    /// Its terms are by the patterns of the whole ratings.
+    pub fn kappa(&self) -> Option<Linearised> {
+        let (mut pairs, mut weights, mut pairs_of_case) = (Patterns::default(), Vec::new(), Rows::default());
+        for (case, group) in self.each() {
+            pairs_of_case.push(group.iter().map(|vote| {
+                let pair =
+                    pairs.add(&[Vote { rater: 0, category: case.verdict }, Vote { rater: 1, ..*vote }], 1) as usize;
+                weights.resize(weights.len().max(pair + 1), 0.0);
+                weights[pair] += case.count / group.len() as f64;
+                pair
+            }));
+        }
+        let table = Ratings::named(self.ratings.categories().clone(), vec![String::new(); 2], pairs).ok()?;
+        let by_pair = Linearised::weighing(&table, &weights, self.options, Id::CohenKappa)?;
+
+        // A case moves the estimate by the mean term of its pairs, which varies less than a single pair's.
+        let squares: f64 = by_pair.terms.iter().zip(&weights).map(|(term, weight)| weight * term * term).sum();
+        let (mut terms, mut variance) =
+            (vec![0.0; self.ratings.frequencies().len()], by_pair.adjusted.se.powi(2) - squares);
+        for (case, pairs) in self.cases.iter().zip(pairs_of_case.iter()) {
+            terms[case.pattern] = pairs.iter().map(|&pair| by_pair.terms[pair]).sum::<f64>() / pairs.len() as f64;
+            variance += case.count * terms[case.pattern].powi(2);
+        }
+        let mut adjusted: Adjusted = by_pair.adjusted;
+        (adjusted.se, adjusted.cases) = (variance.max(0.0).sqrt(), self.case_count());
+        Some(Linearised { adjusted, terms })
+    }
+
+    /// The share of the group's ratings that the judge matches exactly, averaged over the cases.
+    pub fn percent_agreement(&self) -> Option<f64> {
+        let matched = |(case, group): (Case, &[Vote])| case.count * share_of(case.verdict, group);
+        (!self.cases.is_empty()).then(|| self.each().map(matched).sum::<f64>() / self.case_count())
+    }
+
+    /// The patterns in which the group is of one mind and the judge of another, with the two categories.
+    pub fn contradictions(&self, fewest_voters: usize) -> impl Iterator<Item = (usize, u32, u32)> {
+        let contradicts = move |(case, group): &(Case, &[Vote])| {
+            group.len() >= fewest_voters
+                && share_of(group[0].category, group) == 1.0
+                && case.verdict != group[0].category
+        };
+        self.each().filter(contradicts).map(|(case, group)| (case.pattern, group[0].category, case.verdict))
+    }
+}
+
+fn share_of(category: u32, group: &[Vote]) -> f64 {
+    group.iter().filter(|vote| vote.category == category).count() as f64 / group.len() as f64
+}

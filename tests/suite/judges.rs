@@ -1,0 +1,113 @@
+//! Models against people. The figures are from scikit-learn, scipy and statsmodels on the same labels.
+
+use serde_json::{Value, json};
+
+use crate::links::{link_of, open};
+use crate::support::{Reply, assert_close, call, site};
+
+/// Cases cycle through three labels, and a rater shifts every so many of them to another.
+fn panel(cases: usize, raters: &[(&str, usize, usize)]) -> String {
+    let label = |case: usize, &(_, step, shift): &(&str, usize, usize)| {
+        ["red", "green", "blue"][(case + if case % step == step - 1 { shift } else { 0 }) % 3]
+    };
+    let row =
+        |case| format!("c{case},{}\n", raters.iter().map(|rater| label(case, rater)).collect::<Vec<_>>().join(","));
+    format!(
+        "id,{}\n{}",
+        raters.iter().map(|rater| rater.0).collect::<Vec<_>>().join(","),
+        (0..cases).map(row).collect::<String>()
+    )
+}
+
+const RATERS: [(&str, usize, usize); 5] =
+    [("rater1", 5, 1), ("rater2", 7, 2), ("rater3", 8, 1), ("model_poor", 2, 1), ("model_good", 11, 1)];
+const MODELS: &str = "layout=raters&judge=model_poor&judge=model_good";
+
+fn judges(data: &str, query: &str) -> Reply {
+    let reply = call("judges", data, query);
+    assert_eq!(reply.status, 200, "{}", reply.text);
+    reply
+}
+
+#[track_caller]
+fn assert_figures(found: &Value, expected: &[(&str, f64)]) {
+    expected.iter().for_each(|&(field, value)| assert_close(found[field].as_f64().unwrap(), value, 1e-7));
+}
+
+#[test]
+fn judges_are_ranked_and_tested() {
+    let found = judges(&panel(90, &RATERS), MODELS).json;
+    let (good, poor) = (&found["judges"][0], &found["judges"][1]);
+    assert_figures(&found["people"], &[("estimate", 0.58331619)]);
+    assert_figures(good, &[("kappa", 0.66662551), ("winning_rate", 1.0), ("advantage_probability", 0.93703704)]);
+    assert_figures(poor, &[("kappa", 0.27777778), ("winning_rate", 0.0), ("advantage_probability", 0.71481481)]);
+    assert_eq!([&good["name"], &good["passes"], &poor["passes"]], [&json!("model_good"), &json!(true), &json!(false)]);
+    assert!(poor["behind_best"]["p"].as_f64().unwrap() < 0.001);
+    assert_eq!(poor["contradictions"][0], json!({"row": 3, "name": "c1", "people": "green", "judge": "blue"}));
+}
+
+#[test]
+fn the_data_cannot_tell_when_a_constant_judge_passes() {
+    let rows =
+        "no,no,no,no\n".repeat(92) + &"yes,yes,yes,yes\n".repeat(5) + "yes,no,no,no\nno,yes,no,no\nno,no,yes,no\n";
+    let judge = &judges(&format!("rater1,rater2,rater3,model\n{rows}"), "layout=raters&judge=model").json["judges"][0];
+    assert_eq!((&judge["winning_rate"], &judge["passes"]), (&json!(1.0), &Value::Null));
+    assert!(judge["verdict"].as_str().unwrap().contains("cannot tell"));
+}
+
+#[test]
+fn one_person_gives_kappa_precision_and_recall_but_no_test() {
+    let judge = &judges(&panel(90, &[RATERS[0], RATERS[4]]), "layout=raters&judge=model_good").json["judges"][0];
+    assert_figures(judge, &[("kappa", 0.6)]);
+    assert_figures(&judge["categories"][0], &[("precision", 0.75862069), ("recall", 0.73333333)]);
+    assert!(judge["passes"].is_null() && judge["verdict"].as_str().unwrap().contains("only one person"));
+    let few = &judges(&panel(29, &RATERS), MODELS).json["judges"][0];
+    assert!(few["kappa"].is_f64() && few["verdict"].as_str().unwrap().contains("too few cases"));
+}
+
+#[test]
+fn without_people_each_judge_stands_against_the_rest() {
+    let found = judges(&panel(90, &RATERS[..3]), "judge=rater1&judge=rater2&judge=rater3").json;
+    assert_figures(&found["panel"], &[("estimate", 0.58331619)]);
+    assert!(found["people"].is_null() && found["judges"][2]["kappa"].is_f64());
+    assert!(found["everyone"]["explanation"]["disputed"]["total"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn which_raters_are_models_is_asked_and_never_assumed() {
+    let data = panel(40, &RATERS);
+    assert_eq!(
+        call("judges", &data, "layout=raters").choice("model_poor and model_good"),
+        "judge=model_poor&judge=model_good"
+    );
+    call("judges", &data, "layout=raters&judge=gpt").assert_refused(422, "no rater called “gpt”");
+}
+
+#[test]
+fn refusals_are_counted_and_asked_about() {
+    let rows = "1,1,2\n2,2,3\n3,3,4\n4,3,4\n".repeat(10) + &"2,2,I'm sorry\n".repeat(3) + "1,2,four\n";
+    let (data, query) = (format!("rater1,rater2,model\n{rows}"), "layout=raters&judge=model");
+    call("judges", &data, query).assert_refused(422, "4 ratings from model");
+    let dropped = &judges(&data, &format!("{query}&non_labels=missing&scale=ordinal")).json["judges"][0];
+    assert_eq!(
+        [&dropped["cases"], &dropped["non_labels"], &dropped["lean"]],
+        [&json!(40), &json!(4), &json!({"kind": "shift", "by": 0.875})]
+    );
+    let counted = judges(&data, &format!("{query}&non_labels=category")).json;
+    assert_eq!([&counted["judges"][0]["cases"], &counted["everyone"]["data"]["categories"]], [&json!(44), &json!(5)]);
+}
+
+#[test]
+fn a_label_that_a_judge_overuses_is_named() {
+    let rows = "red,red,red\ngreen,green,red\ngreen,green,green\nblue,blue,blue\n".repeat(10);
+    let lean = &judges(&format!("rater1,rater2,model\n{rows}"), "layout=raters&judge=model").json["judges"][0]["lean"];
+    assert_eq!(*lean, json!({"kind": "overuses", "label": "red", "share": 0.5, "usual_share": 0.25}));
+}
+
+#[test]
+fn a_link_keeps_the_verdicts_without_the_names() {
+    let made = call("links", panel(90, &RATERS), &format!("tool=judges&rater_names=false&{MODELS}"));
+    let opened = open(&site(&[]), &link_of(&made));
+    assert_figures(&opened.json["judges"][0], &[("kappa", 0.66662551), ("winning_rate", 1.0)]);
+    assert!(opened.json["changed"].is_null() && !opened.text.contains("model_good") && !opened.text.contains("\"c1\""));
+}
