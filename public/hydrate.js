@@ -1,8 +1,9 @@
 // @ts-check
 // Starts the WebAssembly. Leptos's own loader waits for an idle moment, which a frame may never get.
-const module = "/pkg/concord.js";
-const concord = await import(module);
-await concord.default({ module_or_path: "/pkg/concord.wasm" });
+/** @param {string} id */
+const address = (id) => document.getElementById(id)?.getAttribute("href") ?? "";
+const concord = await import(address("glue"));
+await concord.default({ module_or_path: address("wasm") });
 concord.hydrate();
 for (const island of document.querySelectorAll("leptos-island")) {
   concord[island.getAttribute("data-component") ?? ""](island);

@@ -1,13 +1,21 @@
 //! What is kept of a file once it is read: enough to recalculate, export or share.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
 use crate::agreement::{Categories, Derived, InvalidRatings, Patterns, Ratings, Tally, Vote};
+use crate::effort;
 use crate::rows::Rows;
 
 /// The most categories that raters can be said to have chosen from, beyond those named.
 pub const MAX_UNNAMED_CATEGORIES: usize = 100_000;
+
+/// The most that a page or a link may hold. Decoding can take fifty times as much memory.
+pub const MAX_ENCODED_BYTES: usize = 16 << 20;
+
+/// An encoded byte stands for about this many of a CSV file.
+pub const ENCODED_WEIGHT: usize = 4;
 
 const FORMAT_VERSION: u8 = 1;
 
@@ -25,7 +33,7 @@ pub struct Dataset {
 }
 
 // Stored datasets hold these two by position, so a new variant goes last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize, JsonSchema)]
 #[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
@@ -42,7 +50,7 @@ pub enum Layout {
 }
 
 /// Where the order of the categories comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     Declared,
@@ -147,6 +155,9 @@ impl Dataset {
 
     /// Checks everything, because the bytes come from a browser or a link.
     pub fn decode(bytes: &[u8]) -> Result<Self, Undecodable> {
+        effort::claim(
+            Some(bytes.len()).filter(|&length| length <= MAX_ENCODED_BYTES).ok_or(Undecodable)? * ENCODED_WEIGHT,
+        );
         let encoded: Encoded = postcard::from_bytes(bytes).map_err(|_| Undecodable)?;
         let Encoded { layout, order, labels, values, missing, patterns, entries, .. } = encoded;
         let categories = Categories { labels, values, unnamed: encoded.unnamed_categories as usize };

@@ -14,6 +14,8 @@ pub mod analysis;
 #[cfg(feature = "ssr")]
 pub mod dataset;
 #[cfg(feature = "ssr")]
+pub mod effort;
+#[cfg(feature = "ssr")]
 pub mod export;
 #[cfg(feature = "ssr")]
 pub mod guides;

@@ -1,6 +1,7 @@
 //! Why there is no result: a message, the cells at fault, or a question with its answers.
 
 use indexmap::IndexSet;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -46,7 +47,7 @@ pub struct Problems {
 }
 
 /// A fault in one cell, or in the row that starts with it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Problem {
     /// Counted from 1, as in the source.
     pub row: u32,
@@ -56,11 +57,12 @@ pub struct Problem {
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Choice {
     pub label: String,
     /// The options that select it, to be added to those already given.
     #[serde(serialize_with = "as_object")]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub options: Params,
 }
 

@@ -7,6 +7,8 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use crate::effort;
+
 /// A list of lists, stored end to end.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rows<T> {
@@ -29,12 +31,19 @@ impl<T> Rows<T> {
         self.len() == 0
     }
 
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.bounds.truncate(1);
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
         self.bounds.windows(2).map(|bound| &self.items[bound[0]..bound[1]])
     }
 
     #[inline]
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        // Nearly every long loop over cases or texts comes through here.
+        effort::check_now_and_then(self.bounds.len());
         self.items.extend(row);
         self.bounds.push(self.items.len());
     }

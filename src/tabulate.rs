@@ -3,11 +3,15 @@
 use strum::VariantNames;
 
 use crate::dataset::{Dataset, Layout, Order};
+use crate::effort;
 use crate::import::{Doubt, Key, USUAL_MISSING_MARKERS};
 use crate::params::Params;
 
 /// Past this many columns, a table is written with one rating a row.
 const WIDEST: usize = 200;
+
+/// Writing a cell takes about the memory that reading this many bytes does.
+pub const BYTES_PER_CELL: usize = 16;
 
 pub struct Tabulated {
     pub layout: Layout,
@@ -46,6 +50,7 @@ impl Dataset {
         if cells > max_cells as f64 {
             return None;
         }
+        effort::claim(cells as usize * BYTES_PER_CELL);
         let (headings, rows) = match layout {
             Layout::Totals => self.totals(),
             Layout::Contingency => self.cross_table(),

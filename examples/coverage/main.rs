@@ -7,6 +7,7 @@ mod study;
 mod tools;
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use concord::agreement::{Goal, Id, Method};
 use concord::report::wording::plain_name;
@@ -86,14 +87,20 @@ fn print_tools(samples: u64) {
             .filter_map(|width| Some(panel.achieved(Goal::Width(width), samples)?.1 / width))
             .collect()
     });
+    let strays = Mutex::new(Vec::new());
     for power in [0.8, 0.9] {
+        let achieved = |panel: tools::Panel, gap: f64| {
+            let (cases, reached) = panel.achieved(Goal::Clear { threshold: panel.kappa - gap, power }, samples)?;
+            let stray = ((reached - power).abs() > 0.05)
+                .then(|| format!("- {panel:?}, {gap} below, {cases} cases: {reached:.3}, not {power}"));
+            strays.lock().ok()?.extend(stray);
+            Some(reached)
+        };
         row(&format!("Power, when {:.0}% is asked for", power * 100.0), &|panel| {
-            [0.1, 0.2, 0.3]
-                .into_iter()
-                .filter_map(|gap| Some(panel.achieved(Goal::Clear { threshold: panel.kappa - gap, power }, samples)?.1))
-                .collect()
+            [0.1, 0.2, 0.3].into_iter().filter_map(|gap| achieved(panel, gap)).collect()
         });
     }
+    println!("\nPower off by more than 5 points:\n{}", strays.into_inner().unwrap_or_default().join("\n"));
     println!();
 }
 

@@ -1,5 +1,6 @@
 //! The adjusted interval at any confidence level, and the difference between two coefficients.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::model::Evaluation;
@@ -24,7 +25,7 @@ pub struct Linearised {
     pub terms: Vec<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Difference {
     pub estimate: f64,
     pub ci_low: f64,

@@ -1,5 +1,6 @@
 //! Resampling cases, for any number of statistics at once.
 
+use crate::effort;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rand_distr::{Binomial, Distribution};
@@ -43,6 +44,7 @@ impl<'a> Resampler<'a> {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let seeds: Vec<u64> = (0..resamples).map(|_| seeds.next_u64()).collect();
         let resample = |frequencies: &mut Vec<f64>, seed| {
+            effort::check();
             self.draw(&mut Xoshiro256PlusPlus::seed_from_u64(seed), frequencies);
             statistics(frequencies)
         };

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use super::{Tally, Weights};
+use crate::effort;
 use crate::rows::Rows;
 
 /// The most distinct values for weights that have to compare every value with every other.
@@ -70,6 +71,7 @@ impl Distance {
         if Self::is_tabulated(self.weights) { k * k } else { k }
     }
 
+    #[inline]
     pub fn between(&self, a: u32, b: u32) -> f64 {
         match self.weights {
             Weights::Identity => f64::from(a != b),
@@ -133,6 +135,7 @@ impl Distance {
             Weights::Quadratic => squared_gaps(scores, masses, spread),
             _ => {
                 for (&b, &mass) in scores.iter().zip(masses).filter(|(_, mass)| **mass > 0.0) {
+                    effort::check();
                     let multiplier = mass * self.unit;
                     spread.iter_mut().zip(scores).for_each(|(spread, &a)| *spread += multiplier * self.unscaled(a, b));
                 }
@@ -199,6 +202,7 @@ pub fn mean_score(scores: &[f64], masses: &[f64]) -> f64 {
     origin + moment(scores, masses, origin, 1) / masses.iter().sum::<f64>()
 }
 
+#[inline(always)]
 pub fn moment(scores: &[f64], masses: &[f64], centre: f64, power: i32) -> f64 {
     scores.iter().zip(masses).map(|(score, mass)| mass * (score - centre).powi(power)).sum()
 }

@@ -2,6 +2,7 @@
 
 use super::distributions::chi_square_tail;
 use super::{Coefficient, Id, Ratings, Undefined, Vote};
+use crate::effort;
 use crate::rows::Rows;
 
 /// W is the scatter of the cases' rank sums over the most that these ranks could give.
@@ -11,6 +12,7 @@ pub fn kendall_w(ratings: &Ratings, votes: &Rows<Vote>) -> Coefficient {
     let mut rank_sums = vec![0.0; votes.len()];
     let mut scatter_of_ranks = 0.0;
     for rater in 0..raters {
+        effort::check();
         let mut choices: Vec<(u32, usize)> = votes.iter().map(|votes| votes[rater].category).zip(0..).collect();
         choices.sort_unstable_by_key(|&(category, _)| category);
         let mut below = 0.0;

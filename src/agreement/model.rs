@@ -7,6 +7,7 @@ use super::distance::{Distance, dot, mean_score};
 use super::fit::{Fit, Slopes, Sums};
 use super::pseudo_cases::{PseudoCases, Support};
 use super::{Id, Ratings, Undefined};
+use crate::effort;
 
 /// What sets one coefficient apart from the others.
 #[derive(Clone, Copy, Debug)]
@@ -116,7 +117,7 @@ impl<'a> Model<'a> {
     }
 
     /// Calls `visit` with each margin that a pattern adds to, and the part of its weight that goes there.
-    #[inline]
+    #[inline(always)]
     fn visit_margins(self, pattern: usize, mut visit: impl FnMut(usize, f64)) {
         match (self.definition.chance, self.ratings.votes()) {
             (Chance::None | Chance::Uniform, _) => {}
@@ -148,6 +149,7 @@ impl<'a> Model<'a> {
 
     /// Adds the disagreement to `sums`. It comes second because mid-ranks depend on the margins.
     fn complete(self, mut sums: Sums, frequencies: &'a [f64], pseudo: Option<PseudoCases>) -> Evaluation<'a> {
+        effort::check();
         let metric = match self.metric.follows_ranks {
             true => Cow::Owned(Metric::of_midranks(&sums.margins, self.ratings)),
             false => Cow::Borrowed(self.metric),
@@ -207,8 +209,10 @@ impl<'a> Evaluation<'a> {
     pub fn standard_error(&self) -> Option<f64> {
         let Self { model, sums, fit, metric, .. } = self;
         let slopes = self.slopes()?;
-        let mut variance: f64 =
-            self.terms(&slopes).zip(self.frequencies).map(|(term, cases)| cases * term * term).sum();
+        let mut variance = 0.0;
+        for (pattern, cases) in self.frequencies.iter().enumerate() {
+            variance += cases * self.term(pattern, &slopes).powi(2);
+        }
         if let Some(pseudo) = &self.pseudo {
             variance += pseudo.squared_terms(&slopes, fit.observed, &metric.distance);
         }
@@ -221,7 +225,8 @@ impl<'a> Evaluation<'a> {
 
     /// How far one case of each pattern moves the estimate.
     pub fn linearised_terms(&self) -> Option<Vec<f64>> {
-        Some(self.terms(&self.slopes()?).collect())
+        let slopes = self.slopes()?;
+        Some((0..self.frequencies.len()).map(|pattern| self.term(pattern, &slopes)).collect())
     }
 
     /// The real cases with two or more ratings.
@@ -245,14 +250,13 @@ impl<'a> Evaluation<'a> {
         Some(slopes)
     }
 
-    fn terms(&self, slopes: &Slopes) -> impl Iterator<Item = f64> {
-        let Self { model, fit, metric, .. } = self;
-        model.ratings.sizes().iter().enumerate().map(move |(pattern, &size)| {
-            let mut term =
-                if size >= 2.0 { slopes.disagreement * (metric.within[pattern] - fit.observed) } else { 0.0 };
-            model.visit_margins(pattern, |margin, part| term += part * slopes.margins[margin]);
-            model.weight(size) * term
-        })
+    #[inline(always)]
+    fn term(&self, pattern: usize, slopes: &Slopes) -> f64 {
+        let (model, size) = (self.model, self.model.ratings.sizes()[pattern]);
+        let mut term =
+            if size >= 2.0 { slopes.disagreement * (self.metric.within[pattern] - self.fit.observed) } else { 0.0 };
+        model.visit_margins(pattern, |margin, part| term += part * slopes.margins[margin]);
+        model.weight(size) * term
     }
 
     /// Adds a rating's effect on the mid-ranks of its own category and of those above it.

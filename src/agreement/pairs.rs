@@ -1,6 +1,6 @@
 //! Cohen's kappa of each pair of raters, and Light's (1971) mean of them.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
@@ -8,6 +8,7 @@ use super::chance::{Chance, column_sums};
 use super::fit::{Fit, Sums};
 use super::model::Metric;
 use super::{PairKappa, Ratings, Undefined};
+use crate::effort;
 use crate::rows::Rows;
 
 /// Pairs are listed among at most this many raters: those who rated most.
@@ -23,25 +24,29 @@ pub struct ByRater<'a> {
     metric: &'a Metric,
     /// Each rater's (pattern, category), by pattern.
     choices: Rows<(u32, u32)>,
+    /// The raters who are listed, those who rated most first.
+    pub busiest: Vec<usize>,
 }
 
 impl<'a> ByRater<'a> {
     /// `None` when raters are unnamed.
     pub fn new(ratings: &'a Ratings, metric: &'a Metric) -> Option<Self> {
         let (names, votes) = (ratings.raters()?, ratings.votes()?);
-        let choices = (0..)
-            .zip(votes.iter())
-            .flat_map(|(pattern, votes)| votes.iter().map(move |vote| (vote.rater as usize, (pattern, vote.category))));
-        Some(Self { ratings, names, metric, choices: Rows::grouped(names.len(), choices) })
-    }
-
-    /// The raters who are listed, those who rated most first.
-    pub fn busiest(&self) -> Vec<usize> {
-        let mut raters: Vec<usize> = (0..self.names.len()).collect();
-        raters
-            .sort_by_cached_key(|&rater| Reverse(self.choices_of(rater).map(|(.., cases)| cases).sum::<f64>() as u64));
-        raters.truncate(MAX_PAIRED_RATERS);
-        raters
+        let mut cases = vec![0.0_f64; names.len()];
+        for (votes, frequency) in votes.iter().zip(ratings.frequencies()) {
+            votes.iter().for_each(|vote| cases[vote.rater as usize] += frequency);
+        }
+        let mut busiest: Vec<usize> = (0..names.len()).collect();
+        busiest.sort_by(|&a, &b| cases[b].total_cmp(&cases[a]));
+        busiest.truncate(MAX_PAIRED_RATERS);
+        // Light's kappa needs every rater, but only of complete ratings.
+        let mut is_needed = vec![ratings.is_complete(); names.len()];
+        busiest.iter().for_each(|&rater| is_needed[rater] = true);
+        let choices = (0..).zip(votes.iter()).flat_map(|(pattern, votes)| {
+            let needed = votes.iter().filter(|vote| is_needed[vote.rater as usize]);
+            needed.map(move |vote| (vote.rater as usize, (pattern, vote.category)))
+        });
+        Some(Self { ratings, names, metric, choices: Rows::grouped(names.len(), choices), busiest })
     }
 
     /// Each pattern that a rater is in, their category there, and its number of cases.
@@ -53,7 +58,7 @@ impl<'a> ByRater<'a> {
     }
 
     pub fn pair_kappas(&self) -> Vec<PairKappa> {
-        let mut raters = self.busiest();
+        let mut raters = self.busiest.clone();
         while raters.len() > 2 && !self.can_afford(raters.len(), self.choices[raters[0]].len()) {
             raters.pop();
         }
@@ -114,6 +119,7 @@ impl<'a> ByRater<'a> {
     }
 
     fn fit(&self, pair: [usize; 2]) -> (Sums, Fit) {
+        effort::check();
         let Metric { distance, mean_distance, .. } = self.metric;
         let k = distance.categories();
         let mut sums = Sums { margins: vec![0.0; 2 * k], ..Sums::default() };

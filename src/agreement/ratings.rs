@@ -19,6 +19,10 @@ pub struct Ratings {
     tallies: Rows<Tally>,
     sizes: Vec<f64>,
     frequencies: Vec<f64>,
+    /// These follow from the rest, and are asked for often.
+    cases: f64,
+    paired_cases: f64,
+    category_totals: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +119,13 @@ impl Ratings {
         if !sizes.iter().any(|&size| size >= 2.0) {
             return Err(InvalidRatings::NothingToCompare);
         }
-        Ok(Self { categories, named, tallies, sizes, frequencies })
+        let (mut cases, mut paired_cases, mut category_totals) = (0.0, 0.0, vec![0.0; categories.count()]);
+        for ((pattern, &size), frequency) in tallies.iter().zip(&sizes).zip(&frequencies) {
+            cases += frequency;
+            paired_cases += if size >= 2.0 { *frequency } else { 0.0 };
+            pattern.iter().for_each(|tally| category_totals[tally.category as usize] += tally.count as f64 * frequency);
+        }
+        Ok(Self { categories, named, tallies, sizes, frequencies, cases, paired_cases, category_totals })
     }
 
     pub fn categories(&self) -> &Categories {
@@ -155,12 +165,12 @@ impl Ratings {
     }
 
     pub fn cases(&self) -> f64 {
-        self.frequencies.iter().sum()
+        self.cases
     }
 
     /// The number of cases with two or more ratings.
     pub fn paired_cases(&self) -> f64 {
-        self.sizes.iter().zip(&self.frequencies).filter(|(size, _)| **size >= 2.0).map(|(_, cases)| cases).sum()
+        self.paired_cases
     }
 
     /// The number of cases whose ratings are all the same.
@@ -171,7 +181,7 @@ impl Ratings {
 
     /// The number of ratings.
     pub fn total(&self) -> f64 {
-        self.sizes.iter().zip(&self.frequencies).map(|(size, cases)| size * cases).sum()
+        self.category_totals.iter().sum()
     }
 
     /// The number of ratings of every case, when all have the same.
@@ -191,13 +201,7 @@ impl Ratings {
 
     /// How often each category was chosen.
     pub fn category_totals(&self) -> Vec<f64> {
-        let mut totals = vec![0.0; self.categories.count()];
-        for (pattern, cases) in self.tallies.iter().zip(&self.frequencies) {
-            for tally in pattern {
-                totals[tally.category as usize] += tally.count as f64 * cases;
-            }
-        }
-        totals
+        self.category_totals.clone()
     }
 }
 

@@ -1,11 +1,12 @@
 //! Which coefficient should lead.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{IccForm, Id, Options, Ratings, Scale};
 
 /// Why the leading coefficient suits the data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     Chosen,

@@ -1,11 +1,12 @@
 //! What an analysis finds.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use strum::{Display, EnumString};
 
 use super::{Band, Bands, Method, Reason};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Agreement {
     pub recommended: Id,
     #[serde(rename = "recommended_because")]
@@ -17,7 +18,7 @@ pub struct Agreement {
     pub two_by_two: Option<TwoByTwo>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, Serialize, JsonSchema)]
 #[strum(serialize_all = "snake_case")]
 #[serde(into = "String")]
 pub enum Id {
@@ -46,7 +47,7 @@ pub enum Id {
 }
 
 /// One coefficient. A figure that does not exist is `None`, never NaN.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Coefficient {
     pub id: Id,
     pub estimate: Option<f64>,
@@ -62,13 +63,15 @@ pub struct Coefficient {
     pub conventional: Option<Interval>,
     pub z: Option<f64>,
     pub p: Option<f64>,
+    #[schemars(with = "Option<String>")]
     pub band: Option<Band>,
     /// How many cases the coefficient used.
     pub cases: u64,
+    #[schemars(with = "Option<String>")]
     pub undefined: Option<Undefined>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
@@ -90,7 +93,7 @@ pub enum Undefined {
 }
 
 /// Fleiss' kappa of one category against the rest.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct CategoryKappa {
     pub label: String,
     pub ratings: u64,
@@ -98,7 +101,7 @@ pub struct CategoryKappa {
 }
 
 /// Cohen's kappa of two raters, on the cases that both rated.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PairKappa {
     pub raters: [String; 2],
     pub cases: u64,
@@ -106,7 +109,7 @@ pub struct PairKappa {
 }
 
 /// The figures that only a table of two raters and two categories has.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct TwoByTwo {
     pub positive: String,
     pub negative: String,
@@ -120,7 +123,7 @@ pub struct TwoByTwo {
 }
 
 /// Tests whether the two raters choose the positive category equally often.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct McNemar {
     /// With the continuity correction.
     pub chi_square: f64,

@@ -8,6 +8,7 @@ use super::icc::intraclass_correlations;
 use super::model::{Definition, Evaluation, Metric, Model};
 use super::pairs::ByRater;
 use super::{Adjusted, Coefficient, Id, Interval, Method, Options, Ratings, Scale, Undefined, Unfit, Weights};
+use crate::effort;
 
 /// Conger's kappa keeps a share for each rater and category; this bounds its memory.
 const MAX_RATER_SHARES: usize = 8_000_000;
@@ -103,6 +104,8 @@ impl<'a> Study<'a> {
         if resamples > affordable {
             return Err(Unfit::TooManyResamples(affordable));
         }
+        // A hundredth of the budget for resampling already keeps the cores busy for a while.
+        effort::claim(if resamples > affordable / 100 { effort::LIGHT_BYTES } else { 0 });
         let estimates = resampler.run(resamples, seed, |frequencies| -> Vec<Option<f64>> {
             let estimate =
                 |model: &Model| is_affordable(*model).then(|| model.evaluate(frequencies).estimate().ok())?;

@@ -46,7 +46,10 @@ fn find(ratings: &Ratings) -> Option<(&str, Vec<usize>)> {
     let names = ratings.raters()?;
     let mut first_user = vec![None; ratings.categories().labels.len()];
     let mut shares = vec![false; names.len()];
-    for vote in ratings.votes()?.iter().flatten() {
+    for (seen, vote) in ratings.votes()?.iter().flatten().enumerate() {
+        if seen % (8 * names.len()) == 0 && !shares.contains(&false) {
+            return None;
+        }
         let first = *first_user[vote.category as usize].get_or_insert(vote.rater);
         if first != vote.rater {
             (shares[first as usize], shares[vote.rater as usize]) = (true, true);

@@ -9,8 +9,8 @@ use crate::import::OPTIONS_SHEET;
 use crate::plot;
 use crate::refusal::Refusal;
 use crate::report::wording::authors;
-use crate::report::{Dispute, Disputes, Paragraph, Report, Side, figures};
-use crate::tabulate::Tabulated;
+use crate::report::{Dispute, Disputes, MAX_LISTED_CATEGORIES, Paragraph, Report, Side, figures};
+use crate::tabulate::{BYTES_PER_CELL, Tabulated};
 use crate::text::grouped;
 
 const DATA_SHEET: &str = "Data";
@@ -64,7 +64,7 @@ impl Exportable for Calculated<'_> {
         let rows = options.iter().map(|(name, value)| vec![Cell::text(name), Cell::text(value)]);
         let mut sheets = vec![data_table(data), Table::new(OPTIONS_SHEET, ["Option", "Value"], rows)];
         if self.own_formats().contains(&Format::Disputed) {
-            sheets.insert(0, self.all_disputes()?);
+            sheets.insert(0, self.adjudication_table()?);
         }
         Ok(sheets)
     }
@@ -84,12 +84,16 @@ impl Exportable for Calculated<'_> {
         formats.into_iter().filter_map(|(format, applies)| applies.then_some(format)).collect()
     }
 
+    fn is_brief(&self, format: Format) -> bool {
+        !matches!(format, Format::R | Format::Python) || self.report.data.categories <= MAX_LISTED_CATEGORIES as u64
+    }
+
     fn write_own(&self, format: Format) -> Result<String, Refusal> {
         let differences = self.report.explanation.as_ref().and_then(|found| found.diagnosis.bland_altman.as_ref());
         Ok(match format {
             Format::Plot => plot::coefficients(self.report).unwrap_or_default(),
             Format::BlandAltman => differences.map(plot::bland_altman).unwrap_or_default(),
-            Format::Disputed => self.all_disputes()?.to_csv(),
+            Format::Disputed => self.adjudication_table()?.to_csv(),
             Format::R => snippets::script(self, Language::R),
             Format::Python => snippets::script(self, Language::Python),
             _ => data_table(self.tabulate()?).to_csv(),
@@ -121,16 +125,32 @@ impl Calculated<'_> {
         self.dataset.tabulate(MAX_EXPORTED_CELLS).ok_or_else(too_large)
     }
 
-    fn all_disputes(&self) -> Result<Table, Refusal> {
-        if self.dataset.ratings.total() > MAX_EXPORTED_CELLS as f64 && self.dataset.ratings.raters().is_some() {
-            return Err(too_large());
-        }
+    fn adjudication_table(&self) -> Result<Table, Refusal> {
         let disagreements = self.report.explanation.as_ref().map_or(&[][..], |found| &found.diagnosis.disagreements);
-        let mut table = disputes_table(&Disputes::of(self.dataset, disagreements, usize::MAX).worst);
+        let mut table = all_disputes(self.dataset, disagreements)?;
         table.headings.push("Decision".to_owned());
         table.rows.iter_mut().for_each(|row| row.push(Cell::text("")));
         Ok(table)
     }
+}
+
+/// `disagreements` has one for each pattern.
+pub fn all_disputes(dataset: &Dataset, disagreements: &[f64]) -> Result<Table, Refusal> {
+    let ratings = &dataset.ratings;
+    let entries =
+        |pattern: usize| ratings.votes().map_or(ratings.tallies()[pattern].len(), |votes| votes[pattern].len());
+    let patterns = dataset.cases.iter().map(|case| case.pattern as usize);
+    let cells: usize = patterns.filter(|&pattern| ratings.tallies()[pattern].len() > 1).map(entries).sum();
+    reserve_cells(cells)?;
+    Ok(disputes_table(&Disputes::of(dataset, disagreements, usize::MAX).worst))
+}
+
+/// Refuses a table that is too large to export, before it is made.
+pub fn reserve_cells(cells: usize) -> Result<(), Refusal> {
+    crate::effort::claim(
+        Some(cells).filter(|&cells| cells <= MAX_EXPORTED_CELLS).ok_or_else(too_large)? * BYTES_PER_CELL,
+    );
+    Ok(())
 }
 
 pub fn disputes_table(disputes: &[Dispute]) -> Table {

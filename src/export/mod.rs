@@ -8,7 +8,7 @@ mod snippets;
 mod spreadsheet;
 mod table;
 
-pub use calculator::{Calculated, disputes_table};
+pub use calculator::{Calculated, all_disputes, disputes_table, reserve_cells};
 use strum::{Display, EnumString, VariantNames};
 pub use table::{Cell, Table};
 
@@ -16,7 +16,7 @@ use crate::refusal::Refusal;
 use crate::report::Paragraph;
 
 /// A table in a download may have this many cells.
-pub const MAX_EXPORTED_CELLS: usize = 6_000_000;
+pub const MAX_EXPORTED_CELLS: usize = 3_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -59,6 +59,11 @@ pub trait Exportable {
         Vec::new()
     }
 
+    /// Whether the format is short enough to go into the page, ready to be copied.
+    fn is_brief(&self, _: Format) -> bool {
+        true
+    }
+
     /// Writes one of [`Self::own_formats`].
     fn write_own(&self, _: Format) -> Result<String, Refusal> {
         Ok(String::new())
@@ -73,7 +78,7 @@ impl dyn Exportable + '_ {
 
     pub fn download(&self, format: Format) -> Result<Download, Refusal> {
         let bytes = match format {
-            Format::Xlsx => spreadsheet::workbook(&[vec![self.table()], self.further_sheets()?].concat())?,
+            Format::Xlsx => spreadsheet::workbook([self.table()].into_iter().chain(self.further_sheets()?))?,
             _ => self.write(format)?.into_bytes(),
         };
         Ok(Download { format, bytes })

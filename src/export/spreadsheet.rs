@@ -33,9 +33,9 @@ pub fn as_csv_text(text: &str) -> Cow<'_, str> {
     }
 }
 
-pub fn workbook(tables: &[Table]) -> Result<Vec<u8>, Refusal> {
+pub fn workbook(mut tables: impl Iterator<Item = Table>) -> Result<Vec<u8>, Refusal> {
     let mut workbook = Workbook::new();
-    let written = tables.iter().try_for_each(|table| write_sheet(workbook.add_worksheet(), table));
+    let written = tables.try_for_each(|table| write_sheet(workbook.add_worksheet(), &table));
     written.and_then(|()| workbook.save_to_buffer()).map_err(|_| {
         Refusal::too_large(
             "An Excel sheet holds 1,048,576 rows, and a cell 32,767 characters. Download the CSV files instead.",
@@ -54,6 +54,7 @@ fn write_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
             .set_column_width(column, shown.map(|text| text.chars().count()).max().unwrap_or(0).min(60) as f64 + 2.0)?;
     }
     for (row, cells) in (1..).zip(&table.rows) {
+        crate::effort::check();
         for (column, cell) in (0..).zip(cells) {
             match cell {
                 Cell::Absent => continue,

@@ -95,6 +95,18 @@ pub struct Reading {
     pub dataset: Option<String>,
 }
 
+impl Source {
+    /// The bytes that it holds itself.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Grid { rows, .. } => rows.iter().flatten().map(|cell| cell.len() + 1).sum(),
+            Self::Carried(files) => files.iter().map(|(_, text)| text.len()).sum(),
+            Self::Dataset(text) => text.len(),
+            Self::Attached | Self::TooLarge | Self::Faults(_) => 0,
+        }
+    }
+}
+
 /// Whether an answer is about the ratings, and not about where they stand in a file.
 pub(super) fn outlives_the_file(option: &str) -> bool {
     ANALYSIS_OPTIONS.contains(&option)

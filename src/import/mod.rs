@@ -71,6 +71,10 @@ impl File {
     }
 }
 
+pub fn size_of_files(files: &[File]) -> usize {
+    files.iter().map(|file| file.bytes.len()).sum()
+}
+
 /// The options in a workbook that Concord wrote, unless `given` asks for another of its sheets.
 pub fn saved_options(files: &[File], given: &Params) -> Option<Params> {
     let [file] = files else { return None };

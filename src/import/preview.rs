@@ -1,5 +1,6 @@
 //! The table as it was read, for the visitor to check.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::detect::Plan;
@@ -12,7 +13,7 @@ use crate::text::shortened;
 const FIRST_ROWS: usize = 8;
 const MAX_COLUMNS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Preview {
     /// `None` while a question is open.
     pub layout: Option<Layout>,
@@ -41,13 +42,13 @@ pub struct Cells {
     pub rows: Vec<Vec<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct PreviewColumn {
     pub name: String,
     pub role: Option<Role>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Case,

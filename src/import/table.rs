@@ -7,13 +7,21 @@ use rayon::prelude::*;
 
 pub use super::texts::EMPTY;
 use super::texts::Texts;
+use crate::effort;
 use crate::refusal::Refusal;
+use crate::rows::Rows;
 use crate::text::grouped;
 
 pub const MAX_FILLED_CELLS: usize = 20_000_000;
 pub const MAX_COLUMNS: usize = 20_000;
 /// Rows that hold something, times columns that do.
 const MAX_AREA: usize = 80_000_000;
+/// A workbook can repeat one long text in every cell.
+const MAX_TEXT_BYTES: usize = 256 << 20;
+
+/// So many texts fit in the processor's cache.
+const FEW_TEXTS: usize = 8192;
+const BATCH: usize = 256;
 
 /// Rows and columns with nothing in them are left out; the rest remember their place.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +46,8 @@ pub struct Column {
     pub position: u32,
     pub codes: Vec<u32>,
     texts: Texts,
+    /// While the table is built: texts that have no code yet, and their rows.
+    waiting: (Rows<u8>, Vec<usize>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +74,7 @@ pub struct TableBuilder {
     used_columns: usize,
     rows: Vec<Row>,
     filled: usize,
+    text_bytes: usize,
 }
 
 impl Table {
@@ -95,8 +106,8 @@ impl Table {
             }
             items.truncate(items.len() - unwanted.len());
         }
-        remove(&mut self.rows, unwanted);
-        self.columns.iter_mut().for_each(|column| remove(&mut column.codes, unwanted));
+        let of_columns = || self.columns.iter_mut().for_each(|column| remove(&mut column.codes, unwanted));
+        rayon::join(of_columns, || remove(&mut self.rows, unwanted));
     }
 
     pub fn transposed(self) -> Result<Self, Refusal> {
@@ -135,7 +146,33 @@ impl Table {
 
 impl Column {
     fn new(position: u32) -> Self {
-        Self { position, codes: Vec::new(), texts: Texts::default() }
+        Self { position, codes: Vec::new(), texts: Texts::default(), waiting: Default::default() }
+    }
+
+    /// Among many texts, each search waits for memory. Searches that follow each other closely wait together.
+    #[inline]
+    fn push(&mut self, text: &[u8]) {
+        if self.texts.count() < FEW_TEXTS {
+            return self.codes.push(self.texts.code(text));
+        }
+        self.waiting.0.push(text.iter().copied());
+        self.waiting.1.push(self.codes.len());
+        self.codes.push(EMPTY);
+        if self.waiting.1.len() == BATCH {
+            self.settle();
+        }
+    }
+
+    fn settle(&mut self) {
+        let (texts, rows) = &mut self.waiting;
+        texts.iter().zip(&*rows).for_each(|(text, &row)| self.codes[row] = self.texts.find(text).unwrap_or(EMPTY));
+        for (text, &row) in texts.iter().zip(&*rows) {
+            if self.codes[row] == EMPTY {
+                self.codes[row] = self.texts.code(text);
+            }
+        }
+        texts.clear();
+        rows.clear();
     }
 
     pub fn bytes(&self, code: u32) -> &[u8] {
@@ -183,20 +220,23 @@ impl TableBuilder {
         if self.columns.get(position as usize).is_none_or(Option::is_none) {
             self.add_column(position)?;
         }
-        self.filled += 1;
+        (self.filled, self.text_bytes) = (self.filled + 1, self.text_bytes + text.len());
+        effort::check_now_and_then(self.filled);
         self.check_size()?;
         if let Some(column) = &mut self.columns[position as usize] {
             if column.codes.len() + 1 != self.rows.len() {
                 column.codes.resize(self.rows.len() - 1, EMPTY);
             }
-            column.codes.push(column.texts.code(text));
+            column.push(text);
         }
         Ok(())
     }
 
     #[inline]
     fn check_size(&self) -> Result<(), Refusal> {
-        let is_too_large = self.filled > MAX_FILLED_CELLS || self.rows.len() * self.used_columns > MAX_AREA;
+        let is_too_large = self.filled > MAX_FILLED_CELLS
+            || self.rows.len() * self.used_columns > MAX_AREA
+            || self.text_bytes > MAX_TEXT_BYTES;
         if is_too_large { Err(too_many_cells()) } else { Ok(()) }
     }
 
@@ -209,10 +249,12 @@ impl TableBuilder {
         }
         let rows_above = self.rows.len();
         self.rows.extend(below.rows.iter().map(|row| Row { position: row.position + first_row, ..*row }));
-        self.filled += below.filled;
+        (self.filled, self.text_bytes) = (self.filled + below.filled, self.text_bytes + below.text_bytes);
         self.check_size()?;
         self.columns.par_iter_mut().zip(&mut below.columns).for_each(|columns| {
             if let (Some(ours), Some(theirs)) = columns {
+                ours.settle();
+                theirs.settle();
                 let codes: Vec<u32> =
                     (0..theirs.code_count() as u32).map(|code| ours.texts.code(theirs.bytes(code))).collect();
                 ours.codes.resize(rows_above, EMPTY);
@@ -233,6 +275,8 @@ impl TableBuilder {
         self.columns.resize(self.columns.len().max(position as usize + 1), None);
         self.columns[position as usize] = Some(Column::new(position));
         self.used_columns += 1;
+        // A sparse table costs its area, however few bytes it came in.
+        effort::claim(self.rows.len() * self.used_columns / 2);
         Ok(())
     }
 
@@ -245,7 +289,10 @@ impl TableBuilder {
 
     pub fn finish(self) -> Table {
         let mut columns: Vec<Column> = self.columns.into_iter().flatten().collect();
-        columns.iter_mut().for_each(|column| column.codes.resize(self.rows.len(), EMPTY));
+        for column in &mut columns {
+            column.settle();
+            column.codes.resize(self.rows.len(), EMPTY);
+        }
         Table { columns, rows: self.rows, ..Table::default() }
     }
 
@@ -262,9 +309,10 @@ impl TableBuilder {
 #[cold]
 pub fn too_many_cells() -> Refusal {
     Refusal::too_large(format!(
-        "The table is too large: the limit is {} filled cells, in rows and columns that span at most {}. \
+        "The table is too large: the limit is {} filled cells and {} MiB of text, in rows and columns that span at most {}. \
          Drop the columns that are not ratings, or save it with one rating a row.",
         grouped(MAX_FILLED_CELLS as u64),
+        MAX_TEXT_BYTES >> 20,
         grouped(MAX_AREA as u64)
     ))
 }

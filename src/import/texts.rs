@@ -45,15 +45,16 @@ impl Texts {
         &self.texts[code as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<u32> {
         let key = self.key(text);
-        let is_text = |slot: &Slot| {
-            slot.key == key
-                && slot.length == text.len() as u32
-                && (text.len() <= LONGEST_INLINE || self.get(slot.code) == text)
+        let (hash, is_like) =
+            (hash(&self.hasher, key), |slot: &Slot| slot.key == key && slot.length == text.len() as u32);
+        let found = match text.len() {
+            ..=LONGEST_INLINE => self.index.find(hash, is_like),
+            _ => self.index.find(hash, |slot| is_like(slot) && self.get(slot.code) == text),
         };
-        self.index.find(hash(&self.hasher, key), is_text).map(|slot| slot.code)
+        found.map(|slot| slot.code)
     }
 
     /// The code of `text`, which is added if it is new.

@@ -42,7 +42,7 @@ pub fn tokens(name: &str) -> Vec<String> {
 }
 
 fn is_in(list: &str, token: &str) -> bool {
-    list.split_ascii_whitespace().any(|word| word == token)
+    list.contains(token) && list.split_ascii_whitespace().any(|word| word == token)
 }
 
 fn mentions(list: &str, name: &str) -> bool {

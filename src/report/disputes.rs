@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::agreement::Tally;
@@ -10,13 +11,13 @@ use crate::dataset::Dataset;
 /// A report lists this many. The download has them all.
 pub const MAX_LISTED_DISPUTES: usize = 50;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Disputes {
     pub total: u64,
     pub worst: Vec<Dispute>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Dispute {
     pub name: Option<String>,
     /// In the source, counted from 1.
@@ -30,7 +31,7 @@ pub struct Dispute {
 }
 
 /// Those who gave a case one label.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Side {
     pub label: String,
     pub count: u64,

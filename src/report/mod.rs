@@ -10,6 +10,7 @@ mod working;
 
 pub use disputes::{Dispute, Disputes, MAX_LISTED_DISPUTES, Side};
 pub use paragraph::{Paragraph, apa};
+use schemars::JsonSchema;
 use serde::Serialize;
 pub use working::Working;
 
@@ -23,7 +24,7 @@ use crate::note::Note;
 /// Lists by category are cut to this length.
 pub const MAX_LISTED_CATEGORIES: usize = 500;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Report {
     pub data: Summary,
     pub options: Settings,
@@ -39,14 +40,14 @@ pub struct Report {
 }
 
 /// Why the leading figure is what it is.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Explanation {
     #[serde(flatten)]
     pub diagnosis: Diagnosis,
     pub disputed: Disputes,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Summary {
     pub layout: Layout,
     pub cases: u64,
@@ -64,7 +65,7 @@ pub struct Summary {
 }
 
 /// The options as they were applied.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Settings {
     pub weights: Weights,
     pub interval: Method,
@@ -76,7 +77,7 @@ pub struct Settings {
 }
 
 /// The coefficient that would lead on an ordinal scale, read both ways.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct IfOrdered {
     pub id: Id,
     pub unordered: f64,

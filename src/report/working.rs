@@ -117,6 +117,10 @@ fn paired_totals(ratings: &Ratings) -> Vec<[f64; 2]> {
 
 fn mean_shares(ratings: &Ratings) -> Vec<f64> {
     let (mut shares, all) = (vec![0.0; ratings.categories().count()], ratings.cases());
+    if ratings.common_size().is_some() {
+        let total = ratings.total();
+        return ratings.category_totals().iter().map(|count| count / total).collect();
+    }
     for ((tallies, cases), size) in ratings.tallies().iter().zip(ratings.frequencies()).zip(ratings.sizes()) {
         tallies.iter().for_each(|tally| shares[tally.category as usize] += cases * tally.count as f64 / size / all);
     }

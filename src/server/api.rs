@@ -1,21 +1,22 @@
 //! The JSON API. `docs/api.md` describes it.
 
 use axum::Json;
-use axum::body::{HttpBody, to_bytes};
 use axum::extract::{Path, RawQuery, Request as HttpRequest, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 use multer::Multipart;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Map, json};
 
 use super::links::{Made, Opened};
-use super::problem::{Failure, problem};
+use super::problem::{Failure, ProblemReply};
 use super::submission::{self, Submission};
-use super::{Site, Visitor, work};
+use super::{Site, Visitor};
 use crate::analysis::Request;
+use crate::effort::LIGHT_BYTES;
 use crate::export::{Calculated, Download, Exportable};
-use crate::import::{File, Import, Preview};
+use crate::import::{File, Import, Preview, size_of_files};
 use crate::note::Note;
 use crate::params::Params;
 use crate::refusal::Refusal;
@@ -23,24 +24,24 @@ use crate::report::Report;
 use crate::share::{Content, Link, Privacy};
 use crate::tools::{Findings, Headline, Sighting, Tool};
 
-#[derive(Serialize)]
-struct Analysis {
+#[derive(Serialize, JsonSchema)]
+pub struct Analysis {
     #[serde(flatten)]
     report: Report,
     reading: Option<Preview>,
 }
 
-#[derive(Serialize)]
-struct ToolReply {
+#[derive(Serialize, JsonSchema)]
+pub struct ToolReply<T> {
     #[serde(flatten)]
-    findings: Findings,
+    findings: T,
     reading: Option<Preview>,
     /// What was skipped, merged or assumed in reading the files.
     reading_notes: Vec<Note>,
 }
 
-#[derive(Serialize)]
-struct Shared<'a> {
+#[derive(Serialize, JsonSchema)]
+pub struct Shared<'a> {
     tool: String,
     #[serde(flatten)]
     findings: Findings,
@@ -53,6 +54,17 @@ struct Shared<'a> {
     case_names: Option<Vec<String>>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct NewLink {
+    /// `/r/…`
+    url: String,
+    /// The same with the site's origin.
+    address: String,
+    stored: bool,
+    /// `None` when the link carries its own data.
+    delete_key: Option<String>,
+}
+
 pub async fn analyze(
     State(site): State<Site>,
     RawQuery(query): RawQuery,
@@ -61,6 +73,7 @@ pub async fn analyze(
     let mut params = Params::from_query(&query.unwrap_or_default());
     let (format, explains) = (params.take_variant("format")?, params.take_flag("explain")? == Some(true));
     let files = read_files(&site, body).await?;
+    let size = size_of_files(&files);
     let analysis = move || {
         let request = Request::for_files(&files, params)?;
         let Import { dataset, preview, notes } = request.read(&files);
@@ -78,12 +91,13 @@ pub async fn analyze(
             None => Json(Analysis { report, reading: preview }).into_response(),
         })
     };
-    work::run(analysis).await?
+    site.workshop.run(size, analysis).await?
 }
 
 pub async fn run_tool(tool: Tool, site: Site, request: HttpRequest) -> Result<Response, Failure> {
     let mut params = Params::from_query(request.uri().query().unwrap_or_default());
     let (format, files) = (params.take_variant("format")?, read_files(&site, request).await?);
+    let size = size_of_files(&files);
     let reply = move || {
         let mut seen = Sighting::default();
         let study = tool.read(&files, params, &mut seen)?;
@@ -93,7 +107,7 @@ pub async fn run_tool(tool: Tool, site: Site, request: HttpRequest) -> Result<Re
             None => Json(ToolReply { findings, reading: seen.preview, reading_notes: seen.notes }).into_response(),
         })
     };
-    work::run(reply).await?
+    site.workshop.run(size, reply).await?
 }
 
 pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRequest) -> Result<Response, Failure> {
@@ -105,14 +119,20 @@ pub async fn make_link(visitor: Visitor, RawQuery(query): RawQuery, body: HttpRe
     let store = params.take_flag("store")?.unwrap_or(false);
     let tool = params.take_variant("tool")?.unwrap_or(Tool::Calculator);
     let files = read_files(&visitor.site, body).await?;
+    let size = size_of_files(&files);
     let pack = move || -> Result<String, Failure> {
         let study = tool.read(&files, params, &mut Sighting::default())?;
         let headline = study.evaluate()?.headline();
         Ok(Link::carrying(&Content::new(study, headline, privacy))?.to_string())
     };
-    let Made { link, delete_key } = visitor.publish(work::run(pack).await??, store).await?;
+    let Made { link, delete_key } = visitor.publish(visitor.site.workshop.run(size, pack).await??, store).await?;
     let url = format!("/r/{link}");
-    let reply = json!({ "url": url, "address": format!("{}{url}", visitor.origin), "stored": delete_key.is_some(), "delete_key": delete_key });
+    let reply = NewLink {
+        url: url.clone(),
+        address: format!("{}{url}", visitor.origin),
+        stored: delete_key.is_some(),
+        delete_key,
+    };
     Ok((StatusCode::CREATED, [(header::LOCATION, url)], Json(reply)).into_response())
 }
 
@@ -141,7 +161,7 @@ pub async fn open_link(
         };
         Ok(Json(shared).into_response())
     };
-    Ok(([("cache-control", "private, no-cache"), ("x-robots-tag", "noindex")], work::run(reply).await??)
+    Ok(([("cache-control", "private, no-cache"), ("x-robots-tag", "noindex")], site.workshop.run(0, reply).await??)
         .into_response())
 }
 
@@ -165,21 +185,41 @@ pub async fn delete_link(
     let credentials = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     let Some((_, key)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
         let reply =
-            problem(StatusCode::UNAUTHORIZED, "Send the link's delete key as “Authorization: Bearer KEY”.", Map::new());
+            ProblemReply::new(StatusCode::UNAUTHORIZED, "Send the link's delete key as “Authorization: Bearer KEY”.");
         return Ok(([(header::WWW_AUTHENTICATE, "Bearer")], reply).into_response());
     };
     site.delete(&link, key).await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-/// The body as one file or, from a multipart body, one for each rater.
+pub async fn wrong_method() -> ProblemReply {
+    ProblemReply::new(StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method. See /api/openapi.json.")
+}
+
+/// The body as one file or, from a multipart body, several.
 async fn read_files(site: &Site, request: HttpRequest) -> Result<Vec<File>, Refusal> {
     let (limit, boundary) = (site.max_upload_bytes(), submission::boundary(request.headers()));
-    let body = request.into_body();
-    let files = match boundary {
-        _ if body.size_hint().lower() > limit as u64 + (1 << 20) => None,
-        Some(boundary) => Submission::read(Multipart::new(body.into_data_stream(), boundary), limit).await.into_files(),
-        None => to_bytes(body, limit).await.ok().map(|bytes| vec![File::unnamed(bytes)]),
-    };
-    files.ok_or_else(|| site.upload_too_large())
+    let length = request.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    let (length, mut chunks) = (length.unwrap_or(0), request.into_body().into_data_stream());
+    if length > limit + (1 << 20) {
+        return Err(site.upload_too_large());
+    }
+    if let Some(boundary) = boundary {
+        let submission = Submission::read(Multipart::new(chunks, boundary), limit).await;
+        let is_malformed = !submission.is_whole && (1..=limit).contains(&length);
+        return submission.into_files().ok_or_else(|| {
+            if is_malformed { Refusal::new("The multipart body is malformed.") } else { site.upload_too_large() }
+        });
+    }
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        let chunk =
+            chunk.ok().filter(|chunk| bytes.len() + chunk.len() <= limit).ok_or_else(|| site.upload_too_large())?;
+        // Only a body that has been admitted gets its declared length.
+        if bytes.len() + chunk.len() >= LIGHT_BYTES {
+            bytes.reserve_exact(length.saturating_sub(bytes.len()));
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(vec![File::unnamed(bytes)])
 }

@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use axum::http::StatusCode;
 use governor::clock::Clock;
 
-use super::{Site, Visitor, work};
+use super::work::Failed;
+use super::{Site, Visitor};
 use crate::refusal::Refusal;
 use crate::share::{Link, LinkError, MAX_CARRIED_LENGTH};
 use crate::tools::{Findings, Headline, Study, codebook};
@@ -67,6 +68,7 @@ impl Site {
             Link::Carried(_) if link.len() > MAX_CARRIED_LENGTH => return Err(LinkError::Damaged),
             Link::Carried(_) => (link.to_owned(), false),
         };
+        let size = carried.len();
         let open = move || {
             let mut content = Link::parse(&carried)?.unpack()?;
             if let Some(name) = &variable {
@@ -77,7 +79,10 @@ impl Site {
                 findings.iter().filter(|_| variable.is_none()).find_map(|findings| content.change(findings.headline()));
             Ok(Opened { study: content.study, findings, first_shown: content.first_shown, changed, is_stored })
         };
-        work::run(open).await.unwrap_or(Err(LinkError::Damaged))
+        self.workshop
+            .run(size, open)
+            .await
+            .unwrap_or_else(|failed| Err(if failed == Failed::Panicked { LinkError::Damaged } else { LinkError::Busy }))
     }
 
     pub async fn delete(&self, link: &str, key: &str) -> Result<(), LinkError> {
@@ -97,7 +102,7 @@ impl LinkError {
             Self::Unknown => StatusCode::NOT_FOUND,
             Self::Deleted => StatusCode::GONE,
             Self::WrongKey => StatusCode::FORBIDDEN,
-            Self::StoreFull | Self::StoreDown => StatusCode::SERVICE_UNAVAILABLE,
+            Self::StoreFull | Self::StoreDown | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::TooMany { .. } => StatusCode::TOO_MANY_REQUESTS,
         }
     }
@@ -106,7 +111,7 @@ impl LinkError {
     pub(super) fn retry_after(self) -> Option<u64> {
         match self {
             Self::StoreFull => Some(3600),
-            Self::StoreDown => Some(10),
+            Self::StoreDown | Self::Busy => Some(10),
             Self::TooMany { seconds } => Some(seconds),
             _ => None,
         }

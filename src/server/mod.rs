@@ -1,9 +1,12 @@
-//! The HTTP side: routes, limits and start-up.
+//! The HTTP side: routes, and the limits around them.
 
 mod api;
 mod assets;
+mod intake;
 pub mod jobs;
 pub mod links;
+mod listening;
+mod openapi;
 mod pages;
 mod problem;
 pub mod replay;
@@ -12,20 +15,19 @@ mod site;
 pub mod submission;
 pub mod work;
 
-use std::error::Error;
-use std::net::SocketAddr;
+use std::time::Instant;
 
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
 use leptos::prelude::provide_context;
 use leptos::server_fn::ServerFn;
+pub use listening::serve;
 pub use settings::Settings;
 pub use site::{Site, Visitor};
-use tokio::net::TcpListener;
 use tower_http::CompressionLevel;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::CompressionLayer;
@@ -40,6 +42,7 @@ pub fn router(site: Site) -> Router {
     // Fails only when it has been done already.
     let _ = any_spawner::Executor::init_tokio();
     // A sandboxed frame has no origin, so the widget needs these from anywhere. No route reads credentials.
+    let admit = || middleware::from_fn_with_state(site.clone(), intake::admit);
     let tool_routes = TOOL_GUIDES.iter().fold(Router::new(), |router, guide| {
         let handler = |State(site), request| api::run_tool(guide.tool, site, request);
         let methods = if guide.tool == Tool::SampleSize { get(handler).post(handler) } else { post(handler) };
@@ -50,7 +53,10 @@ pub fn router(site: Site) -> Router {
         .route("/api/v1/analyze", post(api::analyze))
         .route("/api/v1/links", post(api::make_link))
         .route("/api/v1/links/{link}", get(api::open_link).delete(api::delete_link))
-        .merge(assets::router(&site.options))
+        .route("/api/openapi.json", get(openapi::document))
+        .merge(assets::router())
+        .method_not_allowed_fallback(api::wrong_method)
+        .layer(admit())
         .layer(
             CorsLayer::new()
                 .allow_origin(Any)
@@ -75,29 +81,29 @@ pub fn router(site: Site) -> Router {
         .route("/widget", get(pages::widget))
         .route("/run-locally", get(pages::run_locally))
         .route("/healthz", get("ok"))
+        .layer(admit())
         .merge(from_any_origin)
         .fallback(pages::not_found)
-        .with_state(site)
+        .with_state(site.clone())
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(unless_set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(unless_set(header::REFERRER_POLICY, "no-referrer"))
-        .layer(CatchPanicLayer::new())
+        .layer(CatchPanicLayer::custom(|_| work::Failed::Panicked.into_response()))
+        .layer(middleware::from_fn(log))
 }
 
-pub async fn serve(settings: Settings) -> Result<(), Box<dyn Error>> {
-    // A panic's message can quote the text that caused it, and no log may hold a rating.
-    std::panic::set_hook(Box::new(|panic| eprintln!("concord: a request failed at {:?}", panic.location())));
-    let mut site = Site::new(settings)?;
-    let address = site.options.site_addr;
-    let listener = TcpListener::bind(address).await.map_err(|error| format!("cannot listen on {address}: {error}"))?;
-    site.options.site_addr = listener.local_addr()?;
-    if !site.is_hydrated {
-        println!("No WebAssembly was found, so pages reload on each step. `make run` builds it.");
+/// Logs the route's pattern and never the address, which can hold a link.
+async fn log(request: Request, next: Next) -> Response {
+    let (method, route, start) =
+        (request.method().clone(), request.extensions().get::<MatchedPath>().cloned(), Instant::now());
+    let response = next.run(request).await;
+    let (route, status, ms) =
+        (route.as_ref().map(MatchedPath::as_str), response.status().as_u16(), start.elapsed().as_millis());
+    match status {
+        500.. => tracing::warn!(%method, route, status, ms),
+        _ => tracing::debug!(%method, route, status, ms),
     }
-    println!("Concord is running at http://{}", site.options.site_addr);
-    // Without this, each streamed page waits some 40 ms for an acknowledgement.
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    Ok(axum::serve(listener, router(site).into_make_service_with_connect_info::<SocketAddr>()).await?)
+    response
 }
 
 /// server_fn panics on a multipart request that has no boundary.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
 use axum::extract::{Path, RawQuery, Request, State};
-use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -13,14 +13,16 @@ use multer::Multipart;
 
 use super::replay::replay;
 use super::submission::{self, Submission};
-use super::{Site, Visitor, api, work};
+use super::work::Failed;
+use super::{Site, Visitor, api};
 use crate::form::{Action, Attachment, Form, Job, Outcome, Source};
 use crate::guides::{self, Guide, ToolGuide};
 use crate::params::Params;
+use crate::refusal::Refusal;
 use crate::share::LinkError;
 use crate::tools::Tool;
 use crate::ui::shell::{self, Frame, Page, document};
-use crate::ui::{chooser, pages, shared, tools, widget};
+use crate::ui::{chooser, pages, refusal, shared, tools, widget};
 use crate::widget::Widget;
 
 /// The calculator, by itself or above a guide.
@@ -38,8 +40,19 @@ pub async fn tool(visitor: Visitor, uri: Uri) -> Response {
     };
     let form = Form::with_answers(Params::from_query(query));
     let job = Job { source: Source::Attached, ..form.job(&Action::Calculate) };
-    let outcome = visitor.perform(guide.tool, job, Some(Vec::new())).await.unwrap_or_default();
-    render(visitor.site, Frame::Private, move || tools::page(guide, &form, outcome)).await
+    let ((status, headers), outcome) =
+        shown(visitor.perform(guide.tool, job, Some(Vec::new())).await.map(Option::unwrap_or_default));
+    (status, headers, render(visitor.site, Frame::Private, move || tools::page(guide, &form, outcome)).await)
+        .into_response()
+}
+
+/// Work that failed is shown in the form, which keeps what was entered.
+fn shown(outcome: Result<Outcome, Failed>) -> ((StatusCode, HeaderMap), Outcome) {
+    let verdict = |failed: Failed| Some(refusal::verdict(&Refusal::new(failed.to_string()), None));
+    match outcome {
+        Ok(outcome) => ((StatusCode::OK, HeaderMap::new()), outcome),
+        Err(failed) => (failed.head(), Outcome { verdict: verdict(failed), ..Outcome::default() }),
+    }
 }
 
 /// Serves every tool's form, and the calculator's when there is no JavaScript.
@@ -61,6 +74,7 @@ pub async fn submit(visitor: Visitor, request: Request) -> Response {
     )
     .await;
     let (form, outcome, action) = replay(&visitor, tool.map_or(Tool::Calculator, |guide| guide.tool), submission).await;
+    let ((status, headers), outcome) = shown(outcome);
     if let Some(Attachment { name, media_type, base64 }) = &outcome.attachment {
         return api::attached(name, media_type, BASE64_STANDARD.decode(base64).unwrap_or_default());
     }
@@ -68,7 +82,7 @@ pub async fn submit(visitor: Visitor, request: Request) -> Response {
         Some(tool) => tools::page(tool, &form, outcome),
         None => pages::calculator(guide, form, outcome, Some(&action)),
     };
-    render(visitor.site, frame, page).await
+    (status, headers, render(visitor.site, frame, page).await).into_response()
 }
 
 pub async fn shared(State(site): State<Site>, Path(link): Path<String>, uri: Uri) -> Response {
@@ -93,7 +107,7 @@ pub async fn edit_copy(State(site): State<Site>, Path(link): Path<String>, uri: 
         Ok(_) => return not_found(State(site)).await,
         Err(error) => return link_failure(site, Frame::Private, error).await,
     };
-    match work::run(move || Form::copy_of(&study.datasets.pop()?, &study.options)).await {
+    match site.workshop.run(0, move || Form::copy_of(&study.datasets.pop()?, &study.options)).await {
         Ok(Some(form)) => {
             render(site, Frame::Private, move || pages::calculator(Some(&guides::HOME), form, Outcome::default(), None))
                 .await

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::Visitor;
 use super::submission::Submission;
+use super::work::Failed;
 use crate::form::{Action, Field, Form, Outcome, Place, Source, Tab, Upload};
 use crate::guides::ToolGuide;
-use crate::import::File;
+use crate::import::{File, size_of_files};
 use crate::params::Params;
 use crate::text::listed;
 use crate::tools::Tool;
@@ -20,7 +21,7 @@ const MAX_CARRIED_BYTES: usize = 2 << 20;
 pub const TOOL_FIELD: &str = "tool-";
 
 /// Returns the form, what came of it, and the button that was pressed.
-pub async fn replay(visitor: &Visitor, tool: Tool, submission: Submission) -> (Form, Outcome, Action) {
+pub async fn replay(visitor: &Visitor, tool: Tool, submission: Submission) -> (Form, Result<Outcome, Failed>, Action) {
     // A page from an earlier release may hold a state that no longer fits. Its fields still do.
     let earlier: Form =
         submission.field("state").and_then(|state| serde_json::from_str(state).ok()).unwrap_or_default();
@@ -35,7 +36,7 @@ pub async fn replay(visitor: &Visitor, tool: Tool, submission: Submission) -> (F
         form.apply(&action);
     }
     if tool == Tool::Calculator && !action.calculates() && !form.has_preview() && submission.is_whole {
-        return (form, Outcome::default(), action);
+        return (form, Ok(Outcome::default()), action);
     }
 
     let mut job = form.job(&action);
@@ -54,14 +55,17 @@ pub async fn replay(visitor: &Visitor, tool: Tool, submission: Submission) -> (F
         Tab::Paste => Some(vec![File::unnamed(form.paste.clone())]),
         _ => submission.into_files(),
     };
-    let outcome = visitor.perform(tool, job, attached).await.unwrap_or_default();
+    let outcome = match visitor.perform(tool, job, attached).await {
+        Ok(outcome) => outcome.unwrap_or_default(),
+        Err(failed) => return (form, Err(failed), action),
+    };
     form.take_in(&outcome);
     // A problem links to its cell, which must be in the page.
     let faults = outcome.verdict.iter().flat_map(|verdict| &verdict.faults);
     if let Some(place) = faults.filter_map(|id| Place::of(Field::parse(id)?)).next() {
         form.reveal(place.row.saturating_sub(1)..place.row);
     }
-    (form, outcome, action)
+    (form, Ok(outcome), action)
 }
 
 /// A tool's page has no tabs, and keeps its own fields among the answers.
@@ -105,7 +109,7 @@ fn form_of(mut form: Form, submission: &Submission) -> Form {
     }
     if !submission.files.is_empty() {
         let name = listed(submission.files.iter().map(|file| &file.name));
-        let is_small = submission.files.iter().map(|file| file.bytes.len()).sum::<usize>() <= MAX_CARRIED_BYTES;
+        let is_small = size_of_files(&submission.files) <= MAX_CARRIED_BYTES;
         let carried = submission
             .files
             .iter()

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 
 use clap::Parser;
 use clap::builder::BoolishValueParser;
+use tracing::level_filters::LevelFilter;
 use url::Url;
 
 #[derive(Clone, Debug, Parser)]
@@ -25,6 +26,18 @@ pub struct Settings {
     /// The largest upload or paste, in MiB
     #[arg(long, env = "CONCORD_UPLOAD_MIB", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=2048))]
     pub upload_mib: u32,
+
+    /// How much large input is worked on at once, in MiB; never less than one upload. Allow 25 times that in memory
+    #[arg(long, env = "CONCORD_WORK_MIB", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    pub work_mib: u32,
+
+    /// The longest that one analysis may take, in seconds
+    #[arg(long, env = "CONCORD_TIME_LIMIT", default_value = "30")]
+    pub time_limit: NonZeroU32,
+
+    /// What to log: off, error, warn, info, or debug for a line on each request
+    #[arg(long, env = "CONCORD_LOG", default_value = "info")]
+    pub log: LevelFilter,
 
     /// The most that stored links may take up together, in MiB
     #[arg(long, env = "CONCORD_STORE_MIB", default_value_t = 1024)]

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::error::Error;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::header;
@@ -12,16 +13,21 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use leptos::config::{LeptosOptions, get_config_from_str};
 use url::Url;
 
-use super::{Settings, assets};
+use super::Settings;
+use super::assets::Assets;
+use super::work::Workshop;
+use crate::effort::Budget;
 use crate::refusal::Refusal;
 use crate::share::Store;
 
 #[derive(Clone, Debug)]
 pub struct Site {
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     pub options: LeptosOptions,
-    /// False in a build by plain cargo, which serves the forms without their WebAssembly.
-    pub is_hydrated: bool,
+    pub assets: Arc<Assets>,
+    pub(super) workshop: Arc<Workshop>,
+    /// For the bodies of requests.
+    pub(super) intake: Budget,
     pub(super) store: Arc<Store>,
     pub(super) link_limiter: Arc<DefaultKeyedRateLimiter<IpAddr>>,
 }
@@ -41,6 +47,7 @@ impl Site {
     pub fn new(settings: Settings) -> Result<Self, Box<dyn Error>> {
         let mut options = get_config_from_str(include_str!("../../Leptos.toml"))?;
         options.site_addr = settings.address.unwrap_or(options.site_addr);
+        let work_mib = settings.work_mib.max(settings.upload_mib);
         let max_bytes = u64::from(settings.store_mib) << 20;
         let store = match settings.database_url.as_deref().filter(|url| !url.is_empty()) {
             Some(url) if url.starts_with("sqlite:") || url.starts_with("postgres") => Store::at(url, max_bytes),
@@ -51,11 +58,13 @@ impl Site {
             ),
         };
         Ok(Self {
-            is_hydrated: assets::has_wasm(&options),
+            assets: Arc::new(Assets::load(&options)),
+            workshop: Arc::new(Workshop::new(work_mib, Duration::from_secs(settings.time_limit.get().into()))),
+            intake: Budget::new(2 * work_mib, 1),
             options,
             store: Arc::new(store),
             link_limiter: Arc::new(DefaultKeyedRateLimiter::keyed(Quota::per_hour(settings.links_per_hour))),
-            settings,
+            settings: Arc::new(settings),
         })
     }
 

@@ -6,8 +6,11 @@ use multer::Multipart;
 
 use crate::import::File;
 
-/// A full grid has 100,000 fields.
-const MAX_PARTS: usize = 110_000;
+/// A page draws 2,500 cells at a time, and a codebook has 1,000 variables.
+const MAX_PARTS: usize = 20_000;
+
+/// For any field but pasted text. The largest is a dataset in base64.
+const MAX_FIELD_BYTES: usize = 24 << 20;
 
 #[derive(Debug, Default)]
 pub struct Submission {
@@ -35,7 +38,7 @@ impl Submission {
     }
 
     async fn read_parts(&mut self, multipart: &mut Multipart<'_>, max_file_bytes: usize) -> Option<()> {
-        let (mut budget, mut room_for_files) = (max_file_bytes.max(64 << 20) * 4, Some(max_file_bytes));
+        let (mut budget, mut room_for_files) = (max_file_bytes.max(64 << 20) * 3, Some(max_file_bytes));
         for _ in 0..MAX_PARTS {
             let Some(mut part) = multipart.next_field().await.ok()? else { return room_for_files.map(drop) };
             // A file input with nothing chosen is sent with an empty name.
@@ -53,6 +56,8 @@ impl Submission {
             }
             match file_name {
                 Some(name) => self.files.push(File { name, bytes: Bytes::from(bytes) }),
+                // The state repeats the pasted text. The visible fields are enough without it.
+                None if bytes.len() > MAX_FIELD_BYTES && name != "paste" => {}
                 None => self.fields.push((name, String::from_utf8(bytes).ok()?)),
             }
         }

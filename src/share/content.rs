@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::LinkError;
 use crate::agreement::Interval;
 use crate::analysis::{options_as_params, take_options};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, ENCODED_WEIGHT};
+use crate::effort;
 use crate::params::Params;
 use crate::tools::{Headline, Study};
 
@@ -72,6 +73,7 @@ impl Content {
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, LinkError> {
+        effort::claim(bytes.len() * ENCODED_WEIGHT);
         let encoded: Encoded = postcard::from_bytes(bytes).map_err(|_| LinkError::Damaged)?;
         let (tool, mut settings) =
             (encoded.tool.parse().map_err(|_| LinkError::TooNew)?, Params::from_query(&encoded.options));

@@ -13,8 +13,7 @@ use super::{Content, LinkError};
 
 /// Longer links are stored. Mail and chat programs break addresses at about this length.
 pub const MAX_CARRIED_LENGTH: usize = 2000;
-pub const MAX_STORED_LENGTH: usize = 16 << 20;
-const MAX_UNPACKED_BYTES: usize = 64 << 20;
+const MAX_UNPACKED_BYTES: usize = crate::dataset::MAX_ENCODED_BYTES;
 
 const FORMAT_1: &str = "1";
 const STORED: &str = "s";
@@ -38,11 +37,7 @@ impl Link {
         let effort = if bytes.len() < 64 << 10 { Compression::best() } else { Compression::new(2) };
         let mut encoder = DeflateEncoder::new(Vec::new(), effort);
         let packed = encoder.write_all(&bytes).and_then(|()| encoder.finish());
-        packed
-            .ok()
-            .filter(|packed| packed.len() / 3 * 4 < MAX_STORED_LENGTH)
-            .map(Self::Carried)
-            .ok_or(LinkError::TooLarge)
+        packed.map(Self::Carried).map_err(|_| LinkError::TooLarge)
     }
 
     pub fn parse(text: &str) -> Result<Self, LinkError> {

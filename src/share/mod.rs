@@ -6,7 +6,7 @@ mod link;
 mod store;
 
 pub use content::{Content, METHOD_VERSION, Privacy};
-pub use link::{Link, MAX_CARRIED_LENGTH, MAX_STORED_LENGTH, StoredId};
+pub use link::{Link, MAX_CARRIED_LENGTH, StoredId};
 pub use store::Store;
 
 /// Why a link could not be made, opened or deleted.
@@ -16,9 +16,7 @@ pub enum LinkError {
     Damaged,
     #[error("This link was made by a newer release of Concord. Open it on the server that made it.")]
     TooNew,
-    #[error(
-        "These data are too large to share: a link holds at most 16 MiB, and 64 MiB unpacked. Leave out the case names."
-    )]
+    #[error("These data are too large to share: a link holds at most 16 MiB. Leave out the case names.")]
     TooLarge,
     #[error("This server has no such link. A stored link opens only on the Concord server that made it.")]
     Unknown,
@@ -35,6 +33,8 @@ pub enum LinkError {
             own data, still work."
     )]
     StoreDown,
+    #[error("Concord is busy with other large requests. Try this link again in a few seconds.")]
+    Busy,
     #[error(
         "You have stored many links in the last hour. Try again in {seconds} seconds. Links that carry their \
             own data still work."

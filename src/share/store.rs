@@ -114,7 +114,7 @@ impl Store {
 async fn patiently<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T, LinkError> {
     let outcome = tokio::time::timeout(PATIENCE, work).await.unwrap_or(Err(sqlx::Error::PoolTimedOut));
     // These messages name the fault, and never quote a bound value.
-    outcome.inspect_err(|error| eprintln!("concord: the link store failed: {error}")).map_err(|_| LinkError::StoreDown)
+    outcome.inspect_err(|error| tracing::error!(%error, "the link store failed")).map_err(|_| LinkError::StoreDown)
 }
 
 /// A key has 128 random bits, so it needs neither salt nor a slow hash.

@@ -7,6 +7,7 @@ pub mod compare;
 pub mod judges;
 pub mod sample_size;
 
+use schemars::JsonSchema;
 use strum::{Display, EnumString, VariantNames};
 
 use crate::agreement::{Id, Interval, Options};
@@ -49,7 +50,7 @@ pub struct Sighting {
     pub unread: Vec<(String, Refusal)>,
 }
 
-#[derive(serde::Serialize)]
+#[derive(serde::Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Findings {
     Calculator(Box<Report>),
@@ -60,7 +61,7 @@ pub enum Findings {
 }
 
 /// The one figure that stands for a result.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, JsonSchema)]
 pub struct Headline {
     pub id: Id,
     pub estimate: Option<f64>,

@@ -1,6 +1,7 @@
 //! How many cases a study needs.
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Study, Tool};
@@ -21,7 +22,7 @@ const MAX_RATERS: u32 = 50;
 /// Other numbers of raters are shown while a case can be rated in at most this many ways.
 const MAX_ALTERNATIVE_PATTERNS: f64 = 2000.0;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Plan {
     pub cases: u64,
     pub coefficient: Id,
@@ -36,7 +37,7 @@ pub struct Plan {
     pub trade: Vec<Trade>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Trade {
     pub raters: u32,
     pub cases: u64,

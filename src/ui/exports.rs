@@ -8,9 +8,6 @@ use crate::export::{Exportable, Format};
 use crate::form::{Action, Sharing};
 use crate::params::Params;
 
-/// Longer text is only offered as a file, so that it does not swell the page.
-const MAX_COPIED_BYTES: usize = 30_000;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode<'a> {
     /// Inside a form, where buttons can act.
@@ -42,8 +39,8 @@ pub fn actions(result: &dyn Exportable, mode: Mode) -> AnyView {
 
 fn entry(result: &dyn Exportable, format: Format, mode: Mode) -> AnyView {
     let (id, title) = (format!("text-{format}"), format.title());
-    let text = format.can_be_copied().then(|| result.write(format).ok()).flatten();
-    let copy = text.filter(|text| text.len() <= MAX_COPIED_BYTES || format == Format::Paragraph).map(|text| {
+    let text = (format.can_be_copied() && result.is_brief(format)).then(|| result.write(format).ok()).flatten();
+    let copy = text.map(|text| {
         view! {
             <input type="hidden" id=id.clone() value=text data-rich=format == Format::Html />
             <button type="button" class="link" data-copy=id.clone() aria-label=format!("Copy: {title}")>

@@ -36,11 +36,11 @@ pub fn document(
 ) -> AnyView {
     set_headers(site, frame);
     let options = site.options.clone();
-    let scripts = (is_hydrated && site.is_hydrated).then(|| {
+    let scripts = site.assets.path("concord.wasm").filter(|_| is_hydrated).map(|wasm| {
         view! {
-            <link rel="modulepreload" href="/pkg/concord.js" />
-            <link rel="preload" href="/pkg/concord.wasm" r#as="fetch" crossorigin="anonymous" />
-            <script type="module" src="/hydrate.js"></script>
+            <link rel="modulepreload" id="glue" href=site.assets.path("concord.js") />
+            <link rel="preload" id="wasm" href=wasm r#as="fetch" crossorigin="anonymous" />
+            <script type="module" src=site.assets.path("hydrate.js")></script>
         }
     });
     let theme = if let Frame::Embed(theme) = frame { Some(theme.to_string()) } else { None };
@@ -61,8 +61,8 @@ pub fn document(
                 {preview_tag("og:description", description)}
                 {(frame != Frame::Site).then(|| view! { <meta name="robots" content="noindex" /> })}
                 <link rel="icon" href="/favicon.svg" />
-                <link rel="stylesheet" href="/style.css" />
-                <script type="module" src="/site.js"></script>
+                <link rel="stylesheet" href=site.assets.path("style.css") />
+                <script type="module" src=site.assets.path("site.js")></script>
                 {scripts}
                 <AutoReload options />
             </head>

@@ -8,6 +8,7 @@ use super::pages::article;
 use super::shell::Page;
 use crate::form::{Action, Form, Outcome};
 use crate::guides::ToolGuide;
+use crate::server::Site;
 use crate::server::replay::TOOL_FIELD;
 use crate::tools::Tool;
 
@@ -32,6 +33,7 @@ pub fn page(guide: &'static ToolGuide, form: &Form, Outcome { verdict, reading, 
             </details>
         }
     });
+    let script = expect_context::<Site>().assets.path("tools.js");
     let has_dialog = dialog_html.is_some();
     let dialog = dialog_html.map(|html| {
         view! {
@@ -79,7 +81,7 @@ pub fn page(guide: &'static ToolGuide, form: &Form, Outcome { verdict, reading, 
             {dialog}
             {result}
         </form>
-        <script type="module" src="/tools.js"></script>
+        <script type="module" src=script></script>
         <div class="guide">{article(guide.html())}</div>
     };
     Page {

@@ -1,5 +1,6 @@
 //! Differences between measurements against their mean (Bland and Altman 1986).
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::agreement::Interval;
@@ -9,7 +10,7 @@ use crate::agreement::study::Study;
 /// The limits use every case. Past this many distinct points, an even sample is drawn.
 const MAX_POINTS: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct BlandAltman {
     /// With two named raters, a difference is the first's score less the second's.
     /// Otherwise it is one score less the mean of its case.

@@ -1,11 +1,12 @@
 //! Which categories are confused with which.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::agreement::study::Study;
 use crate::agreement::{Id, Tally, estimate};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Confusion {
     /// Where one rater chose the row's category, the share of the other ratings that are the column's.
     /// `None` for a category that only ever stands alone.
@@ -13,7 +14,7 @@ pub struct Confusion {
     pub most_confused: MostConfused,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct MostConfused {
     pub labels: [String; 2],
     /// Its share of all the disagreement.

@@ -7,6 +7,7 @@ mod raters;
 pub use bland_altman::BlandAltman;
 pub use confusion::{Confusion, MostConfused};
 pub use raters::RaterProfile;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::study::Study;
@@ -15,7 +16,7 @@ use super::{CONTINUOUS_ABOVE, Id, Options, Ratings};
 /// Tables by category show at most this many: those used most.
 pub const MAX_MAPPED_CATEGORIES: usize = 20;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Diagnosis {
     /// The categories that `confusion` and the raters' `shares` are about, in the order of the scale.
     pub labels: Vec<String>,

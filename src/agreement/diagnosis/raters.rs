@@ -1,6 +1,7 @@
 //! How each rater uses the scale, and whether one stands apart from the others.
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::agreement::moments::Moments;
@@ -17,7 +18,7 @@ const FEWEST_CASES: f64 = 10.0;
 /// The chance of naming anyone when the raters are all alike.
 const FALSE_ALARMS: f64 = 0.05;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct RaterProfile {
     pub name: String,
     pub ratings: u64,
@@ -37,7 +38,7 @@ pub(super) fn profiles(study: &Study, mapped: &[u32], leading: Id) -> Vec<RaterP
     let Some((by_rater, names)) = ByRater::new(ratings, &study.weighted).zip(ratings.raters()) else {
         return Vec::new();
     };
-    let mut listed = by_rater.busiest();
+    let mut listed = by_rater.busiest.clone();
     listed.sort_unstable();
     let work = ratings.sizes().iter().sum::<f64>() as usize + study.weighted.distance.work();
     let can_leave_out = names.len() > 2 && listed.len() * work <= BUDGET;

@@ -1,5 +1,6 @@
 //! Where a judge goes wrong: which way it leans, and which categories it misses.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Case, Trial, share_of};
@@ -9,7 +10,7 @@ use crate::agreement::{Tally, Vote};
 /// A lean is named only if chance would give it less often than this.
 const FALSE_ALARMS: f64 = 0.05;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Lean {
     /// On an ordered scale: the judge's score less the group's mean, on average.
@@ -19,7 +20,7 @@ pub enum Lean {
 }
 
 /// Against the group's majority. Cases in which the group is tied are left out.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct CategoryScore {
     pub label: String,
     /// The cases that the group gave this label.

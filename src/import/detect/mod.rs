@@ -10,6 +10,7 @@ mod raters;
 mod roles;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use self::profile::Profile;
 use super::Wanted;
@@ -169,7 +170,8 @@ impl<'a> Survey<'a> {
             }
         }
         let keys = Keys::new(reading);
-        let profiles = frame.fields().map(|field| Profile::new(field, &keys)).collect();
+        let profiles =
+            (0..frame.fields().len()).into_par_iter().map(|column| Profile::new(frame.field(column), &keys)).collect();
         Ok(Self { frame, reading, profiles, items, columns, rater, label, frequency })
     }
 

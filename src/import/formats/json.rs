@@ -4,15 +4,23 @@ use std::fmt::Write;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
 use crate::ALWAYS_MISSING;
-use crate::import::table::{Table, TableBuilder};
+use crate::import::table::{MAX_FILLED_CELLS, Table, TableBuilder, too_many_cells};
 use crate::refusal::Refusal;
+use crate::text::grouped;
 
 /// A longer list is a vector or a text's tokens, not one case's ratings.
 const LONGEST_LIST: usize = 2000;
+
+/// An object is parsed whole, at some hundred bytes a value.
+const MAX_HELD_VALUES: usize = 2_000_000;
+
+/// Every column repeats the names of the fields that hold it.
+const LONGEST_PATH: usize = 1000;
 
 /// Whether the text opens as JSON does, and not as a table whose first cell is `[note]`.
 pub fn is_json(text: &str) -> bool {
@@ -25,14 +33,20 @@ pub fn is_json(text: &str) -> bool {
 }
 
 pub fn read(text: &str) -> Result<Table, Refusal> {
-    let values: Vec<&RawValue> =
-        Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(malformed)?;
+    if count_values(text) > MAX_FILLED_CELLS {
+        return Err(too_many_cells());
+    }
+    let values = Deserializer::from_str(text).into_iter().take(MAX_FILLED_CELLS + 1);
+    let values: Vec<&RawValue> = values.collect::<Result<_, _>>().map_err(malformed)?;
+    if values.len() > MAX_FILLED_CELLS {
+        return Err(too_many_cells());
+    }
     let mut records = Records::default();
     match values[..] {
         [whole] if whole.get().starts_with('[') => {
             records.add_all(serde_json::from_str(whole.get()).map_err(malformed)?)?
         }
-        [whole] => records.add_document(serde_json::from_str(whole.get()).map_err(malformed)?)?,
+        [whole] => records.add_document(parse(whole)?)?,
         _ => records.add_all(values)?,
     }
     let Records { builder, names, has_fields, .. } = records;
@@ -40,6 +54,22 @@ pub fn read(text: &str) -> Result<Table, Refusal> {
     let headings =
         has_fields.then(|| table.columns.iter().map(|column| names[column.position as usize].clone()).collect());
     Ok(Table { headings, ..table })
+}
+
+fn parse<T: DeserializeOwned>(value: &RawValue) -> Result<T, Refusal> {
+    let text = value.get();
+    if text.len() > MAX_HELD_VALUES && count_values(text) > MAX_HELD_VALUES {
+        let limit = grouped(MAX_HELD_VALUES as u64);
+        return Err(Refusal::too_large(format!(
+            "One JSON object may hold at most {limit} values. Give a list of records, or one record a line."
+        )));
+    }
+    serde_json::from_str(text).map_err(malformed)
+}
+
+/// About how many values a text holds, without parsing it.
+fn count_values(text: &str) -> usize {
+    text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count()
 }
 
 fn malformed(error: serde_json::Error) -> Refusal {
@@ -64,7 +94,7 @@ struct Records {
 
 impl Records {
     fn add_all(&mut self, records: Vec<&RawValue>) -> Result<(), Refusal> {
-        records.into_iter().try_for_each(|record| self.add(&serde_json::from_str(record.get()).map_err(malformed)?))
+        records.into_iter().try_for_each(|record| self.add(&parse(record)?))
     }
 
     /// One object: lists that are columns, a list of records inside, or records by their id.
@@ -115,6 +145,11 @@ impl Records {
 
     fn put(&mut self, path: &mut String, value: &Value) -> Result<(), Refusal> {
         let length = path.len();
+        if length > LONGEST_PATH {
+            return Err(Refusal::too_large(format!(
+                "The name of a JSON field is longer than {LONGEST_PATH} bytes. Shorten it."
+            )));
+        }
         let written;
         let text = match value {
             Value::Object(members) => {

@@ -1,7 +1,7 @@
 //! Excel and OpenDocument workbooks, and the choice of a sheet.
 
 use std::fmt::Write;
-use std::io::{BufReader, Cursor};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use calamine::{
     Data, DataRef, ExcelDateTime, Ods, OdsError, Reader, Sheet, SheetType, SheetVisible, Xls, XlsError, XlsOptions,
@@ -10,6 +10,7 @@ use calamine::{
 use zip::ZipArchive;
 
 use super::{ods, wrong_type};
+use crate::effort;
 use crate::import::options::Reading;
 use crate::import::table::{MAX_FILLED_CELLS, Table, TableBuilder, too_many_cells};
 use crate::params::Params;
@@ -20,15 +21,23 @@ const MAX_INFLATED_BYTES: u64 = 512 << 20;
 
 /// Reads an .xlsx, .xlsb or .ods file.
 pub fn read_zipped(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    let mut archive = ZipArchive::new(Watched(Cursor::new(bytes))).map_err(|_| damaged())?;
+    let entries = archive.len();
     // zip stops reading an entry at its declared size, so that size can be trusted.
-    let sizes = (0..archive.len()).map(|entry| archive.by_index_raw(entry).map_or(0, |entry| entry.size()));
-    check_inflated(sizes.fold(0, u64::saturating_add))?;
+    let weigh = |entry| {
+        let entry = archive.by_index_raw(entry).ok()?;
+        // Sheets are streamed. The other parts, such as the shared texts, are held whole at several times their size.
+        let is_streamed = entry
+            .name()
+            .is_ok_and(|name| name.contains("worksheets/") || name.contains("media/") || name == "content.xml");
+        Some(entry.size().saturating_mul(if is_streamed { 1 } else { 4 }))
+    };
+    check_inflated((0..entries).filter_map(weigh).fold(0, u64::saturating_add))?;
 
     // The two kinds of workbook stream their cells alike, but share no trait for it.
     macro_rules! stream {
         ($kind:ident) => {{
-            let mut workbook = $kind::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+            let mut workbook = $kind::new(Watched(Cursor::new(bytes))).map_err(|_| damaged())?;
             let sheets = workbook.sheets_metadata().to_vec();
             choose_sheet(&sheets, reading, |name, cells| {
                 let mut reader = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
@@ -50,15 +59,14 @@ pub fn read_zipped(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
     check_inflated(needed.unwrap_or(0))?;
     if needed.is_none() {
         // An encrypted file's content is not XML, and its manifest says so.
-        let manifest =
-            archive.by_name("META-INF/manifest.xml").ok().and_then(|entry| std::io::read_to_string(entry).ok());
+        let manifest = archive.by_name("META-INF/manifest.xml").ok().and_then(|entry| io::read_to_string(entry).ok());
         return Err(if manifest.is_some_and(|manifest| manifest.contains("encryption-data")) {
             protected()
         } else {
             damaged()
         });
     }
-    let opened = Ods::new(Cursor::new(bytes));
+    let opened = Ods::new(Watched(Cursor::new(bytes)));
     read_whole(
         opened.map_err(|error| if matches!(error, OdsError::Password) { protected() } else { wrong_type() })?,
         reading,
@@ -72,14 +80,32 @@ fn check_inflated(bytes: u64) -> Result<(), Refusal> {
             MAX_INFLATED_BYTES >> 20
         )));
     }
+    effort::claim(bytes as usize / 8);
     Ok(())
+}
+
+/// Lets work be stopped while calamine is reading.
+struct Watched<'a>(Cursor<&'a [u8]>);
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        effort::check();
+        self.0.read(buffer)
+    }
+}
+
+impl Seek for Watched<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
 }
 
 /// Reads an .xls file. An encrypted .xlsx comes in the same kind of container.
 pub fn read_compound(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
     let mut options = XlsOptions::default();
+    // calamine holds each sheet's whole rectangle, however little is in it.
     options.max_cells = MAX_FILLED_CELLS;
-    let workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
+    let workbook = Xls::new_with_options(Watched(Cursor::new(bytes)), options).map_err(|error| match error {
         XlsError::Password => protected(),
         XlsError::CellLimitExceeded { .. } => too_many_cells(),
         _ if matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password)) => protected(),
@@ -89,7 +115,7 @@ pub fn read_compound(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> 
 }
 
 /// For the formats that calamine cannot stream.
-fn read_whole<'a>(mut workbook: impl Reader<Cursor<&'a [u8]>>, reading: &Reading) -> Result<Table, Refusal> {
+fn read_whole<'a>(mut workbook: impl Reader<Watched<'a>>, reading: &Reading) -> Result<Table, Refusal> {
     let sheets = workbook.sheets_metadata().to_vec();
     choose_sheet(&sheets, reading, |name, cells| {
         let range = workbook.worksheet_range(name).map_err(|_| damaged())?;
@@ -179,7 +205,9 @@ impl Cells {
         let _ = match value {
             DataRef::Empty => return Ok(()),
             DataRef::SharedString(shared) => return self.builder.put(row, column, shared.as_bytes()),
-            DataRef::String(own) | DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => text.write_str(own),
+            DataRef::String(own) | DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => {
+                return self.builder.put(row, column, own.as_bytes());
+            }
             DataRef::Int(number) => write!(text, "{number}"),
             DataRef::Float(number) => write!(text, "{}", as_shown(*number)),
             DataRef::Bool(truth) => text.write_str(if *truth { "TRUE" } else { "FALSE" }),

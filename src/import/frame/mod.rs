@@ -6,6 +6,8 @@ mod header;
 mod regions;
 mod titles;
 
+use rayon::prelude::*;
+
 use self::evidence::Evidence;
 use super::formats::list_name;
 use super::labels::{Keys, folded, tidied};
@@ -131,7 +133,7 @@ impl Frame {
         Self {
             names: table.columns.iter().zip(headings).map(name).collect(),
             headings: headings.iter().map(|heading| tidied(heading)).collect(),
-            counts: table.columns.iter().map(Column::counts).collect(),
+            counts: table.columns.par_iter().map(Column::counts).collect(),
             table,
             header: None,
             doubtful_row: None,
@@ -145,7 +147,7 @@ impl Frame {
         table.columns.remove(dropped);
         names.remove(dropped);
         headings.remove(dropped);
-        let counts = table.columns.iter().map(Column::counts).collect();
+        let counts = table.columns.par_iter().map(Column::counts).collect();
         Self { table, header: self.header, names, headings, counts, doubtful_row: None }
     }
 

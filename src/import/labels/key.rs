@@ -56,7 +56,7 @@ pub fn folded(text: &str) -> String {
         .strip_suffix('.')
         .filter(|word| word.ends_with(char::is_alphanumeric) && !word.contains('.'))
         .unwrap_or(text);
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+    if text.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic())) {
         return text.to_ascii_lowercase();
     }
     tidied(text).chars().nfkd().default_case_fold().nfkc().map(|c| if c == '’' { '\'' } else { c }).collect()

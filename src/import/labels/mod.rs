@@ -16,9 +16,13 @@ use super::number;
 use super::options::Reading;
 use crate::agreement::Categories;
 use crate::dataset::Order;
+use crate::effort;
 use crate::note::Note;
 use crate::refusal::{Problems, Refusal};
-use crate::text::{count, listed, quoted};
+use crate::text::{count, grouped, listed, quoted};
+
+/// Each costs several hundred bytes of memory on its way to a report.
+pub const MAX_LABELS: usize = 1_000_000;
 
 /// The categories, and where their order comes from.
 pub struct Scale {
@@ -164,6 +168,13 @@ pub fn code(frame: &Frame, fields: &[Field], reading: &Reading, notes: &mut Vec<
     for field in fields {
         let (mut numbers, mut faulty) = (vec![None; field.column.code_count()], Vec::new());
         for (code, text, uses) in field.texts() {
+            effort::check_now_and_then(code as usize);
+            if labels.found.len() > MAX_LABELS {
+                return Err(Refusal::too_large(format!(
+                    "The ratings have more than {} different values. Round them.",
+                    grouped(MAX_LABELS as u64)
+                )));
+            }
             let Some(key) = labels.keys.of_rating(text) else { continue };
             match labels.meet(key, text, uses.into()) {
                 Ok(number) if !frame.is_run_on(text) => numbers[code as usize] = Some(number),

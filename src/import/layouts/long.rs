@@ -6,8 +6,8 @@ use super::{Cases, Source, note_unrated_cases};
 use crate::agreement::Vote;
 use crate::dataset::{Dataset, Layout};
 use crate::import::frame::Field;
-use crate::import::labels::{self, Coding, folded, tidied};
-use crate::import::table::EMPTY;
+use crate::import::labels::{self, Coding, MAX_LABELS, folded, tidied};
+use crate::import::table::{EMPTY, MAX_FILLED_CELLS};
 use crate::note::Note;
 use crate::params::Params;
 use crate::refusal::{Problems, Refusal};
@@ -16,10 +16,30 @@ use crate::text::{count, grouped, quoted};
 
 const MAX_RATERS: usize = 100_000;
 
-#[derive(Clone, Copy, Default)]
-struct Rating {
-    vote: Vote,
-    row: u32,
+/// A rater, a row and a category in one word, which sorts by them in that order. Each is bounded by a limit of its own.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rating(u64);
+
+const ROW_BITS: u32 = 26;
+const CATEGORY_BITS: u32 = 21;
+const _: () = assert!(
+    MAX_FILLED_CELLS < 1 << ROW_BITS
+        && MAX_LABELS < 1 << (CATEGORY_BITS - 1)
+        && MAX_RATERS < 1 << (64 - ROW_BITS - CATEGORY_BITS)
+);
+
+impl Rating {
+    fn new(rater: u32, row: usize, category: u32) -> Self {
+        Self((u64::from(rater) << ROW_BITS | row as u64) << CATEGORY_BITS | u64::from(category))
+    }
+
+    fn row(self) -> usize {
+        (self.0 >> CATEGORY_BITS) as usize % (1 << ROW_BITS)
+    }
+
+    fn vote(self) -> Vote {
+        Vote { rater: (self.0 >> (ROW_BITS + CATEGORY_BITS)) as u32, category: self.0 as u32 % (1 << CATEGORY_BITS) }
+    }
 }
 
 pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Result<Dataset, Refusal> {
@@ -37,42 +57,39 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
     let rater_at = |row: usize| {
         rater.zip(raters_by_code.as_ref()).map_or(0, |(field, raters)| raters[field.column.codes[row] as usize])
     };
-    let rating = |row: usize| {
-        let vote = Vote { rater: rater_at(row), category: category(row)? };
-        Some((case_of_row[row] as usize, Rating { vote, row: row as u32 }))
+    let rating = |&row: &u32| {
+        let row = row as usize;
+        (case_of_row[row] as usize, Rating::new(rater_at(row), row, category(row).unwrap_or_default()))
     };
-    let by_case = Rows::grouped(case_count, (0..frame.row_count()).filter_map(rating));
+    let group = |rows: &[u32]| Rows::grouped(case_count, rows.iter().map(rating));
+    let (upper, lower) = rated_rows.split_at(rated_rows.len() / 2);
+    let (upper, lower) = rayon::join(|| group(upper), || group(lower));
 
     let (mut cases, mut conflicts) = (Cases::new(source, names), Problems::default());
-    let (mut sorted, mut votes, mut unrated, mut repeats) = (Vec::new(), Vec::new(), 0, 0);
-    for ratings in by_case.iter() {
-        let Some(first) = ratings.first() else {
+    let (mut ratings, mut votes, mut unrated, mut repeats) = (Vec::new(), Vec::new(), 0, 0);
+    for (upper, lower) in upper.iter().zip(lower.iter()) {
+        ratings.clear();
+        ratings.extend(upper.iter().chain(lower).copied());
+        ratings.sort_unstable();
+        let Some(first_row) = ratings.iter().map(|rating| rating.row()).min() else {
             unrated += 1;
             continue;
         };
-        sorted.clear();
-        sorted.extend_from_slice(ratings);
-        if let Some(rater) = rater {
-            sorted.sort_unstable_by_key(|rating| (rating.vote.rater, rating.row));
-            sorted.dedup_by(|later, earlier| {
-                if later.vote == earlier.vote {
-                    repeats += 1;
-                } else if later.vote.rater == earlier.vote.rater {
-                    conflicts.add(|| {
-                        frame.row_problem(
-                            later.row as usize,
-                            values[0].index,
-                            &conflict(source, rater, *earlier, *later),
-                        )
-                    });
-                }
-                later.vote.rater == earlier.vote.rater
-            });
-        }
         votes.clear();
-        votes.extend(sorted.iter().map(|rating| rating.vote));
+        let mut kept = ratings[0];
+        for &rating in &ratings {
+            match rater.filter(|_| rating != kept && rating.vote().rater == kept.vote().rater) {
+                Some(_) if rating.vote() == kept.vote() => repeats += 1,
+                Some(rater) => conflicts
+                    .add(|| frame.row_problem(rating.row(), values[0].index, &conflict(source, rater, kept, rating))),
+                None => {
+                    votes.push(rating.vote());
+                    kept = rating;
+                }
+            }
+        }
         let pattern = cases.add_votes(&votes, 1);
-        cases.list(pattern, first.row as usize);
+        cases.list(pattern, first_row);
     }
     if let Some(rater) = rater {
         conflicts.refuse_any().map_err(|refusal| offer_rounds(source, rater, refusal))?;
@@ -155,7 +172,7 @@ fn number_raters(field: Field, rated_rows: &[u32]) -> Result<(Vec<String>, Vec<u
 }
 
 fn conflict(source: &Source, rater: Field, earlier: Rating, later: Rating) -> String {
-    let (earlier, later) = (earlier.row as usize, later.row as usize);
+    let (earlier, later) = (earlier.row(), later.row());
     let case: Vec<&str> = source.items.iter().map(|field| field.text(later)).collect();
     let label = |row| quoted(source.values[0].text(row));
     format!(

@@ -102,7 +102,8 @@ struct Cases<'a> {
     votes: Patterns<Vote>,
     tallies: Patterns<Tally>,
     cases: Vec<Case>,
-    names: Rows<u8>,
+    /// The frame's row where each case starts.
+    rows: Vec<u32>,
     /// The raters' names, or `None` when they are unnamed.
     raters: Option<Vec<String>>,
     scratch: (Vec<u32>, Vec<Tally>),
@@ -115,7 +116,7 @@ impl<'a> Cases<'a> {
             votes: Patterns::default(),
             tallies: Patterns::default(),
             cases: Vec::new(),
-            names: Rows::default(),
+            rows: Vec::new(),
             raters: raters.filter(|_| !source.reading.raters_differ),
             scratch: Default::default(),
         }
@@ -139,21 +140,27 @@ impl<'a> Cases<'a> {
     #[inline]
     fn list(&mut self, pattern: u32, row: usize) {
         self.cases.push(Case { pattern, row: self.source.frame.row_number(row) });
-        if let [first, rest @ ..] = &self.source.items[..] {
-            let part = |field: &Field<'a>| field.column.bytes(field.column.codes[row]);
-            self.names.push(part(first).iter().copied());
-            rest.iter().for_each(|field| self.names.extend_last(b" / ".iter().chain(part(field)).copied()));
-        }
+        self.rows.extend(self.source.items.first().map(|_| row as u32));
     }
 
     fn finish(self, layout: Layout, Scale { categories, order }: Scale, missing: u64) -> Result<Dataset, Refusal> {
-        let ratings = match self.raters {
+        let ratings = || match self.raters {
             Some(raters) => Ratings::named(categories, raters, self.votes),
             None => Ratings::unnamed(categories, self.tallies),
-        }?;
-        let case_names = Some(self.names).filter(|names| !names.is_empty());
-        Ok(Dataset { layout, ratings, order, cases: self.cases, case_names, missing })
+        };
+        let (ratings, case_names) = rayon::join(ratings, || case_names(&self.source.items, &self.rows));
+        Ok(Dataset { layout, ratings: ratings?, order, cases: self.cases, case_names, missing })
     }
+}
+
+fn case_names(items: &[Field], rows: &[u32]) -> Option<Rows<u8>> {
+    let ([first, rest @ ..], mut names) = (items, Rows::default()) else { return None };
+    for &row in rows {
+        let part = |field: &Field| field.column.codes[row as usize];
+        names.push(first.column.bytes(part(first)).iter().copied());
+        rest.iter().for_each(|field| names.extend_last(b" / ".iter().chain(field.column.bytes(part(field))).copied()));
+    }
+    Some(names).filter(|names| !names.is_empty())
 }
 
 fn note_unrated_cases(unrated: u64, notes: &mut Vec<Note>) {

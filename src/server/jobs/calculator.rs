@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::{Input, Read, describe};
 use crate::analysis::Request;
-use crate::dataset::{Dataset, Layout};
+use crate::dataset::{Dataset, Layout, MAX_ENCODED_BYTES};
 use crate::form::{Action, Outcome, Reading, Sheet};
 use crate::import::{self, Import, Typed};
 use crate::params::Params;
@@ -19,7 +19,7 @@ const MAX_REORDERED: usize = 100;
 
 pub(super) fn read(input: Input, params: Params, expected_categories: Option<usize>, action: &Action) -> Read {
     let files = if let Input::Files(files) = &input { &files[..] } else { &[] };
-    let size: usize = files.iter().map(|file| file.bytes.len()).sum();
+    let size = import::size_of_files(files);
     let request = match Request::for_files(files, params) {
         Ok(request) => request,
         Err(refusal) => return Read { study: Some(Err(refusal)), ..Read::default() },
@@ -40,14 +40,16 @@ pub(super) fn read(input: Input, params: Params, expected_categories: Option<usi
     let Import { dataset, preview, notes } = import;
     let reading = (size > 0).then(|| {
         // A dataset would come back without the options that its workbook holds.
-        let mut encoded = dataset
-            .iter()
-            .filter(|_| !request.has_saved_options)
-            .map(|dataset| BASE64_STANDARD.encode(dataset.encode()));
+        let mut encoded = dataset.iter().filter(|_| !request.has_saved_options).map(Dataset::encode);
         let html = preview
             .iter()
             .map(|preview| preview::html(preview, dataset.as_ref().map(Some), &notes, Some(&request.reading)));
-        Reading { dataset: encoded.find(|text| text.len() < size), ..describe(preview.as_ref(), html.collect()) }
+        Reading {
+            dataset: encoded
+                .find(|bytes| bytes.len() <= MAX_ENCODED_BYTES.min(size / 4 * 3))
+                .map(|bytes| BASE64_STANDARD.encode(bytes)),
+            ..describe(preview.as_ref(), html.collect())
+        }
     });
     let labels = dataset
         .iter()

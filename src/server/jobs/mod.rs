@@ -5,11 +5,12 @@ mod calculator;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Site, Visitor, work};
+use super::work::Failed;
+use super::{Site, Visitor};
 use crate::dataset::{Dataset, Undecodable};
 use crate::export::Format;
-use crate::form::{Action, Attachment, Job, Outcome, Reading, Source, Verdict};
-use crate::import::{File, Preview};
+use crate::form::{Action, Attachment, Job, MAX_COLUMNS, MAX_ROWS, Outcome, Reading, Source, Verdict};
+use crate::import::{File, Preview, size_of_files};
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::share::{Content, Link, LinkError, MAX_CARRIED_LENGTH, Privacy};
@@ -42,10 +43,12 @@ struct Read {
 impl Visitor {
     /// `attached` holds the files of a [`Source::Attached`]; `None` if they were past the limit.
     /// Gives nothing for a job that only another release of Concord could carry out.
-    pub async fn perform(&self, tool: Tool, job: Job, attached: Option<Vec<File>>) -> Option<Outcome> {
-        let action = Action::parse(&job.action)?;
+    pub async fn perform(&self, tool: Tool, job: Job, attached: Option<Vec<File>>) -> Result<Option<Outcome>, Failed> {
+        let Some(action) = Action::parse(&job.action) else { return Ok(None) };
+        let size = job.source.size() + attached.as_deref().map_or(0, size_of_files);
         let (pressed, site) = (action.clone(), self.site.clone());
-        let (mut outcome, draft) = work::run(move || run(&site, tool, job, &pressed, attached)).await.ok()?.ok()?;
+        let work = move || run(&site, tool, job, &pressed, attached);
+        let Ok((mut outcome, draft)) = self.site.workshop.run(size, work).await? else { return Ok(None) };
         outcome.dialog_html = match (action, draft) {
             (Action::Share(sharing), Some(Draft { link, inventory })) => {
                 let progress = match link {
@@ -58,7 +61,7 @@ impl Visitor {
             (Action::DeleteLink { link, key }, _) => Some(sharing::deleted(self.site.delete(&link, &key).await)),
             _ => None,
         };
-        Some(outcome)
+        Ok(Some(outcome))
     }
 }
 
@@ -96,6 +99,11 @@ fn decode(site: &Site, source: Source, attached: Option<Vec<File>>) -> Result<Re
     let bytes = |text: &str| BASE64_STANDARD.decode(text).map_err(|_| Undecodable);
     let files = match source {
         Source::Faults(faults) => return Ok(Err(refusal::of_fields(&faults))),
+        Source::Grid { ref column_names, ref rows, .. }
+            if rows.len() > MAX_ROWS || column_names.len() > MAX_COLUMNS =>
+        {
+            return Err(Undecodable);
+        }
         Source::Grid { column_names, row_names, rows } => return Ok(Ok(Input::Grid { column_names, row_names, rows })),
         Source::Dataset(text) => return Ok(Ok(Input::Dataset(Dataset::decode(&bytes(&text)?)?.into()))),
         Source::Carried(files) => Some(
@@ -107,7 +115,7 @@ fn decode(site: &Site, source: Source, attached: Option<Vec<File>>) -> Result<Re
         Source::Attached => attached,
         Source::TooLarge => None,
     };
-    let fit = |files: &Vec<File>| files.iter().map(|file| file.bytes.len()).sum::<usize>() <= site.max_upload_bytes();
+    let fit = |files: &Vec<File>| size_of_files(files) <= site.max_upload_bytes();
     Ok(files.filter(fit).map(Input::Files).ok_or_else(|| refusal::verdict(&site.upload_too_large(), None)))
 }
 

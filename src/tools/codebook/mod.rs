@@ -4,6 +4,7 @@ mod reading;
 
 use rayon::prelude::*;
 pub use reading::read;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Headline, Sighting, Study, damaged};
@@ -19,7 +20,7 @@ use crate::report::references::{self, Reference};
 use crate::report::{Paragraph, apa};
 use crate::text::{count, listed, quoted};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Codebook {
     pub threshold: f64,
     pub confidence: Confidence,
@@ -29,7 +30,7 @@ pub struct Codebook {
     pub ignored: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Row {
     pub name: String,
     pub scale: Option<Scale>,

@@ -5,6 +5,7 @@ mod writing;
 
 use indexmap::IndexMap;
 pub use reading::read;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Headline, Study, damaged};
@@ -23,7 +24,7 @@ const UNLIKE_BALANCE: f64 = 0.1;
 /// Or, for measurements, when one group's spread is this many times the other's.
 const UNLIKE_SPREAD: f64 = 1.25;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Comparison {
     pub coefficient: Id,
     /// `paired`, `partly` or `independent`.
@@ -37,7 +38,7 @@ pub struct Comparison {
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Group {
     pub name: String,
     #[serde(flatten)]
@@ -45,7 +46,7 @@ pub struct Group {
 }
 
 /// A category's share of each group's ratings.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Shares {
     pub label: String,
     pub shares: [f64; 2],

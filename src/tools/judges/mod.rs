@@ -5,6 +5,7 @@ mod writing;
 
 use rayon::prelude::*;
 pub use reading::read;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Headline, Study, damaged};
@@ -20,7 +21,7 @@ use crate::report::Report;
 /// A report lists this many of each judge's contradictions. The download has them all.
 const MAX_LISTED_CONTRADICTIONS: usize = 20;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Panel {
     pub epsilon: f64,
     pub people_count: usize,
@@ -37,7 +38,7 @@ pub struct Panel {
 }
 
 /// A judge against the people or, if there are none, against the other judges.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Judge {
     pub name: String,
     pub cases: u64,
@@ -66,7 +67,7 @@ pub struct Judge {
 }
 
 /// A case in which a judge goes against unanimous people.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Contradiction {
     pub row: u32,
     pub name: Option<String>,

@@ -2,11 +2,11 @@
 
 use super::{Contradiction, Judge, Panel, contradictions};
 use crate::agreement::{AlternativeTest, CategoryScore, Coefficient, FEWEST_CASES, Id, Lean};
-use crate::export::{Cell, Exportable, Format, Table, disputes_table};
+use crate::export::{Cell, Exportable, Format, Table, all_disputes, reserve_cells};
 use crate::plot::{self, Estimate};
 use crate::refusal::Refusal;
 use crate::report::figures::{measure, p_value, trimmed, whole_percent};
-use crate::report::{Disputes, Paragraph, apa, references};
+use crate::report::{Paragraph, apa, references};
 use crate::text::{count, listed, quoted};
 
 pub(super) fn verdict(test: Option<AlternativeTest>, constant_judge_passes: bool, people: usize) -> String {
@@ -140,10 +140,11 @@ impl Panel {
             .without_empty_columns()
     }
 
-    fn cases_to_review(&self) -> Table {
+    fn cases_to_review(&self) -> Result<Table, Refusal> {
         match self.everyone.diagnosis() {
-            Some(diagnosis) => disputes_table(&Disputes::of(&self.dataset, &diagnosis.disagreements, usize::MAX).worst),
-            None => self.contradiction_table(true),
+            Some(diagnosis) => all_disputes(&self.dataset, &diagnosis.disagreements),
+            None => reserve_cells(self.judges.iter().map(|judge| 5 * judge.contradiction_count).sum())
+                .map(|()| self.contradiction_table(true)),
         }
     }
 
@@ -261,7 +262,10 @@ impl Exportable for Panel {
     }
 
     fn further_sheets(&self) -> Result<Vec<Table>, Refusal> {
-        Ok([self.category_table(), self.cases_to_review()].into_iter().filter(|table| !table.rows.is_empty()).collect())
+        Ok([self.category_table(), self.cases_to_review()?]
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .collect())
     }
 
     fn own_formats(&self) -> Vec<Format> {
@@ -269,6 +273,6 @@ impl Exportable for Panel {
     }
 
     fn write_own(&self, format: Format) -> Result<String, Refusal> {
-        Ok(if format == Format::Plot { self.plot() } else { self.cases_to_review().to_csv() })
+        Ok(if format == Format::Plot { self.plot() } else { self.cases_to_review()?.to_csv() })
     }
 }

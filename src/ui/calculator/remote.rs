@@ -55,10 +55,13 @@ pub async fn run_job(parts: MultipartData) -> Result<Outcome, ServerFnError> {
     let outcome = async {
         let submission = Submission::read(parts.into_inner()?, visitor.site.max_upload_bytes()).await;
         let job = serde_json::from_str(submission.field("job")?).ok()?;
-        visitor.perform(crate::tools::Tool::Calculator, job, submission.into_files()).await
+        visitor.perform(crate::tools::Tool::Calculator, job, submission.into_files()).await.transpose()
     };
-    outcome.await.ok_or_else(|| {
-        response.set_status(axum::http::StatusCode::BAD_REQUEST);
-        ServerFnError::new("this server cannot carry out that job")
-    })
+    let (status, headers) = match outcome.await {
+        Some(Ok(outcome)) => return Ok(outcome),
+        Some(Err(failed)) => failed.head(),
+        None => (axum::http::StatusCode::BAD_REQUEST, Default::default()),
+    };
+    response.overwrite(leptos_axum::ResponseParts { status: Some(status), headers });
+    Err(ServerFnError::new("this server cannot carry out that job"))
 }
