@@ -1,5 +1,5 @@
 // @ts-check
-// The little that pages without WebAssembly need: copy buttons, the widget's preview, and its height.
+// The little that pages without WebAssembly need: copy buttons, the menu, the widget's preview, and its height.
 
 /** @param {HTMLInputElement} field */
 async function write(field) {
@@ -41,6 +41,12 @@ document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy) {
     copy(target);
   }
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" ? document.querySelector("details.menu[open]") : null;
+  menu?.removeAttribute("open");
+  menu?.querySelector("summary")?.focus();
 });
 
 /** @param {HTMLElement} widget */

@@ -7,6 +7,37 @@ let underWay;
 /** @returns {HTMLFormElement} */
 const shownForm = () => /** @type {HTMLFormElement} */ (document.querySelector("form.tool"));
 
+/** @param {string} html */
+const formIn = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("form.tool");
+
+/** @param {Element} form */
+const openRow = (form) => form.querySelector(".shared-tools h2")?.textContent;
+
+/**
+ * Keeps the form in this tab's history, for Back and reloading. Opening a row of a codebook is a step of its own.
+ * @param {Element} fresh
+ */
+function remember(fresh) {
+  // The share dialog may show a delete key.
+  if (fresh.querySelector("dialog")) {
+    return;
+  }
+  try {
+    history[openRow(fresh) === openRow(shownForm()) ? "replaceState" : "pushState"]({ form: fresh.outerHTML }, "");
+  } catch {
+    // A browser may refuse a very long paste. An older result must not come back in its place.
+    history.replaceState(null, "");
+  }
+}
+
+function restore() {
+  const saved = formIn(history.state?.form ?? "");
+  if (saved) {
+    underWay?.abort();
+    show(saved, null);
+  }
+}
+
 /** @param {string} text */
 function say(text) {
   shownForm().querySelector(".submit [role=status]")?.replaceChildren(text);
@@ -27,9 +58,10 @@ async function send(button) {
   if (signal.aborted) {
     return;
   }
-  const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("form.tool");
+  const fresh = formIn(html);
   form.ariaBusy = null;
   if (fresh) {
+    remember(fresh);
     show(fresh, button);
   } else {
     say("Concord could not be reached, or is busy. Nothing is lost: try again.");
@@ -92,5 +124,12 @@ document.addEventListener("input", ({ target }) => {
     say("Outdated: press Calculate.");
   }
 });
+
+addEventListener("popstate", restore);
+if (shownForm().querySelector("#result") && !history.state) {
+  remember(shownForm());
+} else {
+  restore();
+}
 
 export {};

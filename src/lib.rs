@@ -6,6 +6,7 @@ pub mod form;
 pub mod params;
 pub mod text;
 pub mod ui;
+pub mod words;
 
 #[cfg(feature = "ssr")]
 pub mod agreement;

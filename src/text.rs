@@ -44,6 +44,11 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     joined(&shown, "and")
 }
 
+/// `a, b and c`, however many there are.
+pub fn all_of<T: Display + Borrow<str>>(items: &[T]) -> String {
+    joined(items, "and")
+}
+
 /// `a, b or c`.
 pub fn either<T: Display + Borrow<str>>(items: &[T]) -> String {
     joined(items, "or")

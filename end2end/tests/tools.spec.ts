@@ -82,6 +82,25 @@ for (const javaScriptEnabled of [true, false]) {
   });
 }
 
+test("Back, Forward and reloading keep a codebook", async ({ calculator, page }) => {
+  await page.goto("/codebook");
+  const rows = pairs(5, ["calm", "angry"]).map((pair, at) => `${pair},${pairs(21, ["sport", "arts"])[at]}`);
+  await calculator.fileInput.setInputFiles(file("codes.csv", ["tone_r1,tone_r2,topic_r1,topic_r2", ...rows]));
+  await calculator.calculate();
+  await calculator.press("tone");
+  await expect(calculator.estimate).toHaveText("0.6000");
+  await page.goBack();
+  await expect(calculator.row("topic")).toContainText("0.9000");
+  await page.goForward();
+  await expect(calculator.estimate).toHaveText("0.6000");
+  await page.reload();
+  await calculator.press("Back to all variables");
+  await expect(calculator.row("topic")).toContainText("0.9000");
+  await calculator.unfold("Export");
+  await page.keyboard.press("Escape");
+  await expect(page.locator("details.menu")).not.toHaveAttribute("open");
+});
+
 for (const [path, colorScheme] of [
   ["/codebook", "light"],
   ["/judges", "dark"],

@@ -26,6 +26,27 @@ impl Ratings {
         Some(self.derive(self.frequencies(), categories, merge)?.ratings)
     }
 
+    /// The ratings with `label` wherever one of the marked raters gave none. A new label comes last.
+    pub fn filling(&self, is_marked: &[bool], label: &str) -> Option<Derived> {
+        let mut categories = self.categories().clone();
+        let category = categories.labels.iter().position(|known| known == label).unwrap_or_else(|| {
+            categories.labels.push(label.to_owned());
+            categories.values = None;
+            categories.labels.len() - 1
+        }) as u32;
+        let fillers: Vec<Vote> = (0..)
+            .zip(is_marked)
+            .filter_map(|(rater, is_marked)| is_marked.then_some(Vote { rater, category }))
+            .collect();
+        let (patterns, numbers) = collect(self.votes()?.iter(), self.frequencies(), |votes, filled: &mut Vec<Vote>| {
+            filled.extend(votes.iter().chain(&fillers));
+            // The sort is stable, so a rater's own vote is the one kept.
+            filled.sort_by_key(|vote| vote.rater);
+            filled.dedup_by_key(|vote| vote.rater);
+        });
+        Some(Derived { ratings: Self::named(categories, self.raters()?.to_vec(), patterns).ok()?, patterns: numbers })
+    }
+
     /// These patterns with other frequencies, and each rating read as the category that `recode` gives, if it gives one.
     /// Raters who are left with no rating are dropped, and unnamed ones are all rater 0. `None` if nothing is left to compare.
     pub fn derive(

@@ -3,6 +3,7 @@
 use super::Request;
 use crate::agreement::{CONTINUOUS_ABOVE, Ratings};
 use crate::import::Doubt;
+use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::text::{listed, quoted};
 
@@ -13,8 +14,12 @@ const SYNONYMS: [&str; 2] =
 /// Asks how the labels match, in place of giving a kappa near zero.
 pub fn ask(ratings: &Ratings, request: &Request) -> Result<(), Refusal> {
     let categories = ratings.categories();
-    let is_measured = categories.values.is_some()
-        && (request.options.scale().is_measured() || categories.labels.len() > CONTINUOUS_ABOVE);
+    let is_scale_open = request.options.scale.is_none() && request.options.weights.is_none();
+    let is_measured = categories.values.as_ref().is_some_and(|values| {
+        // Fractions get a better question next: are they codes, or measurements?
+        let may_be = is_scale_open && values.iter().any(|value| value.fract() != 0.0);
+        may_be || request.options.scale().is_measured() || values.len() > CONTINUOUS_ABOVE
+    });
     if is_measured || !request.reading.categories.is_empty() || request.reading.accepts(Doubt::Unshared) {
         return Ok(());
     }
@@ -31,7 +36,11 @@ pub fn ask(ratings: &Ratings, request: &Request) -> Result<(), Refusal> {
         named(&own),
         named(&others)
     ));
-    for meant in matchings(&own, &others) {
+    let labels_repeat = ratings.total() >= 2.0 * categories.labels.len() as f64;
+    if is_scale_open && categories.values.is_some() && !labels_repeat {
+        question = question.choice("They are measurements", Params::default().with("scale", "interval"));
+    }
+    for meant in matchings(&own, &others, labels_repeat) {
         let pairs = || own.iter().copied().zip(meant.iter().copied());
         question = question.choice(
             listed(pairs().map(|(own, meant)| format!("{own} is {meant}"))),
@@ -68,7 +77,7 @@ fn find(ratings: &Ratings) -> Option<(&str, Vec<usize>)> {
 
 /// For each of `own`, one of `others`: as the words suggest, and otherwise in order and in reverse.
 /// The ratings themselves are not consulted, because that would pick the match that flatters them.
-fn matchings<'a>(own: &[&str], others: &[&'a str]) -> Vec<Vec<&'a str>> {
+fn matchings<'a>(own: &[&str], others: &[&'a str], labels_repeat: bool) -> Vec<Vec<&'a str>> {
     let are_alike = |own: &str, other: &str| {
         let (own, other) = (own.to_lowercase(), other.to_lowercase());
         let is_word = own.starts_with(char::is_alphabetic) && (own.starts_with(&other) || other.starts_with(&own));
@@ -83,7 +92,8 @@ fn matchings<'a>(own: &[&str], others: &[&'a str]) -> Vec<Vec<&'a str>> {
     };
     match own.iter().map(only_alike).collect() {
         Some(by_words) => vec![by_words],
-        None if own.len() == others.len() && own.len() <= 8 => {
+        // Labels that are used once each can always be matched into perfect agreement.
+        None if labels_repeat && own.len() == others.len() && own.len() <= 8 => {
             vec![others.to_vec(), others.iter().rev().copied().collect()]
         }
         None => Vec::new(),

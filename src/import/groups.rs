@@ -5,11 +5,11 @@ use indexmap::IndexMap;
 use super::frame::{Field, Frame};
 use super::labels::Key;
 use super::table::EMPTY;
-use super::words::names_group;
 use super::{File, Import, Preview, Reading, Wanted, find_frame, read, read_frame};
 use crate::params::Params;
 use crate::refusal::{Problems, Refusal};
 use crate::text::{listed, quoted};
+use crate::words::{is_later, names_group};
 
 /// A column with more values than this is not offered as the one that splits the table.
 const MAX_GROUPS: usize = 6;
@@ -78,7 +78,10 @@ fn two_groups(frame: &Frame, field: Field, chosen: &[String]) -> Result<[(String
         });
     }
     problems.refuse_any()?;
-    let all = values(field);
+    let mut all = values(field);
+    if matches!(&all[..], [(first, _), (second, _)] if is_later(first, second)) {
+        all.reverse();
+    }
     let find = |text: &String| all.iter().find(|(value, _)| Key::of(value) == Key::of(text)).cloned();
     let groups: Vec<_> = if chosen.is_empty() { all.clone() } else { chosen.iter().filter_map(find).collect() };
     groups.try_into().map_err(|_| {

@@ -39,21 +39,17 @@ pub fn stack(
         ["Case", "Rater"].into_iter().map(|name| (folded(name), name.to_owned())).collect();
     let (mut builder, mut origins, mut cases) = (TableBuilder::default(), Vec::new(), Vec::new());
     for (number, Part { frame, items, ratings }) in parts.iter().enumerate() {
-        let mut place = |name: &str| {
-            let entry = names.entry(if ["case", "rater"].contains(&folded(name).as_str()) {
-                format!("{name} column")
-            } else {
-                folded(name)
-            });
-            let place = entry.index() as u32;
+        let mut places: IndexSet<u32> = IndexSet::new();
+        for name in frame.select(ratings).iter().map(|field| if has_one_variable { "Label" } else { field.name }) {
+            // `Source type` is another file's `source_type`, but never the case, the rater or another column of this file.
+            let mut key = folded(name).replace(['_', '-', '.'], " ");
+            while names.get_index_of(&key).is_some_and(|place| place < 2 || places.contains(&(place as u32))) {
+                key.push('_');
+            }
+            let entry = names.entry(key);
+            places.insert(entry.index() as u32);
             entry.or_insert_with(|| name.to_owned());
-            place
-        };
-        let places: Vec<u32> = frame
-            .select(ratings)
-            .iter()
-            .map(|field| place(if has_one_variable { "Label" } else { field.name }))
-            .collect();
+        }
         let (rater, mut own_cases) = (format!("Rater {}", number + 1), IndexSet::new());
         for row in 0..frame.row_count() {
             let case = items.iter().map(|&item| frame.field(item).text(row)).collect::<Vec<_>>().join(" / ");

@@ -16,7 +16,6 @@ mod preview;
 mod table;
 mod texts;
 mod variables;
-mod words;
 
 use bytes::Bytes;
 pub use formats::OPTIONS_SHEET;

@@ -171,12 +171,12 @@ fn settings(tool: Tool, form: &Form) -> AnyView {
             row(vec![
                 number("kappa", "Expected kappa", "0.7"),
                 number("raters", "Raters for each case", "2"),
-                text(&name("shares"), "The categories' shares, in percent", value("shares", "50, 50"), false),
+                text(&name("shares"), "Each category's share", value("shares", "50, 50"), false),
             ]),
             goal("width", "I want an interval of a given width"),
             row(vec![number("width", "Width (0.2 is ± 0.1)", "0.2")]),
             goal("threshold", "I want the lower limit to clear a threshold"),
-            row(vec![number("threshold", "Threshold", "0.6"), number("power", "Power", "0.8")]),
+            row(vec![number("threshold", "Threshold", "0.6"), number("power", "Power (0.8 is 80%)", "0.8")]),
         ],
     };
     rows.into_any()

@@ -113,7 +113,7 @@ fn a_shared_codebook_opens_its_rows_and_leaves_out_what_was_not_read() {
         (get(&site, &format!("/api/v1/links/{link}")), get(&site, &format!("/api/v1/links/{link}?open=Tone")));
     assert_eq!(rows(&table), &rows(&call("codebook", long(), ""))[..4]);
     assert_eq!(tone.coefficient("cohen_kappa"), &row(&table, "Tone")["coefficient"]);
-    assert!(get(&site, &format!("/api/v1/links/{link}?format=latex")).text.contains("Tone & ordinal & 40"));
+    assert!(get(&site, &format!("/api/v1/links/{link}?format=latex")).text.contains("Tone & ordinal & 40 & 2"));
 }
 
 #[test]
@@ -122,4 +122,41 @@ fn a_variable_that_sounds_like_an_id_does_not_split_the_cases() {
     let reply = call("codebook", &renamed, "");
     assert_eq!([&row(&reply, "has_image")["cases"], &row(&reply, "reason")["cases"]], [&json!(40); 2]);
     assert_eq!(analyze(renamed, "label=themes").json["data"]["cases"], 40);
+}
+
+#[test]
+fn headlines_and_remarks_are_not_variables() {
+    let row = |(at, line): (usize, &str)| match at {
+        0 => format!("{line},Headline,Notes\n"),
+        _ => format!("{line},Story {},{}\n", (at - 1) / 2, ["check", "", "", "ask", ""][at % 5]),
+    };
+    let reply = call("codebook", long().lines().enumerate().map(row).collect::<String>(), "");
+    assert_eq!((rows(&reply).len(), &reply.json["ignored"]), (5, &json!(["Headline", "Notes"])));
+}
+
+#[test]
+fn files_may_spell_a_variable_differently() {
+    let own = |heading: &str| {
+        format!(
+            "id,{heading},tone\n{}",
+            (0..12).map(|case| format!("c{case},{},{}\n", case % 3, case % 2)).collect::<String>()
+        )
+    };
+    let reply = call_with_files("codebook", &[&own("Story Kind"), &own("story_kind"), &own("story-kind")], "");
+    assert_eq!((rows(&reply).len(), &row(&reply, "Story Kind")["raters"]), (2, &json!(3)));
+}
+
+#[test]
+fn a_mistyped_id_is_named_and_a_round_is_offered_for_all_variables() {
+    let mistyped = call("codebook", long().replace("\n2,Bo", "\n3,Bo"), "");
+    assert!(row(&mistyped, "topic")["problem"].as_str().unwrap().contains("“Bo” giving “3”"));
+    assert_eq!(row(&mistyped, "topic")["choices"], json!([]));
+
+    let line = |at: usize| {
+        format!("{},{},{},{}\n", at / 4, at / 2 % 2, ["Ann", "Bo"][at % 2], codes(at / 2, at % 2)[..2].join(","))
+    };
+    let rounds = format!("article,round,coder,topic,tone\n{}", (0..80).map(line).collect::<String>());
+    let answer = query_of(&row(&call("codebook", &rounds, ""), "topic")["choices"][0]["options"]);
+    let reply = call("codebook", &rounds, &answer);
+    assert_eq!([&row(&reply, "topic")["cases"], &row(&reply, "tone")["cases"]], [&json!(40); 2]);
 }

@@ -111,3 +111,27 @@ fn a_link_keeps_the_verdicts_without_the_names() {
     assert_figures(&opened.json["judges"][0], &[("kappa", 0.66662551), ("winning_rate", 1.0)]);
     assert!(opened.json["changed"].is_null() && !opened.text.contains("model_good") && !opened.text.contains("\"c1\""));
 }
+
+#[test]
+fn a_judges_gaps_are_counted_and_asked_about() {
+    for gap in ["", "N/A", "null"] {
+        let rows = format!("a,a,a\nb,b,b\na,a,{gap}\nb,b,a\n").repeat(10);
+        let (data, query) = (format!("rater1,rater2,model\n{rows}"), "layout=raters&judge=model");
+        call("judges", &data, query).assert_refused(422, "10 ratings from model");
+        for (treatment, cases, kappa, words) in
+            [("missing", 30, 0.4, "a missing rating"), ("category", 40, 0.2, "a category")]
+        {
+            let query = format!("{query}&non_labels={treatment}");
+            let judge = &judges(&data, &query).json["judges"][0];
+            assert_figures(judge, &[("cases", cases.into()), ("non_labels", 10.0), ("kappa", kappa)]);
+            let paragraph = judges(&data, &format!("{query}&format=paragraph")).text;
+            assert!(paragraph.contains(&format!("model in 10 cases, which counted as {words}")), "{paragraph}");
+        }
+    }
+}
+
+#[test]
+fn a_weak_model_is_not_offered_for_leaving_out() {
+    let data = panel(90, &[("Maria", 50, 1), ("Tom", 40, 1), ("gpt-4o", 30, 1), ("llama3", 2, 1)]);
+    assert_eq!(call("judges", data, "").choice("gpt-4o and llama3"), "judge=gpt-4o&judge=llama3");
+}

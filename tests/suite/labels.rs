@@ -66,3 +66,12 @@ fn a_rater_with_labels_of_their_own_is_asked_about() {
     assert_eq!(analyze(&truths, &analyze(&truths, "").choice("True is 1")).estimate("percent_agreement"), 0.75);
     assert_eq!(analyze(table("r1 r2 / 1.1 11.4 / 2.3 12.2 / 3.4 13.9"), "scale=interval").status, 200);
 }
+
+#[test]
+fn measurements_are_never_offered_as_labels_to_match() {
+    for rows in ["1.5,1.6\n2.5,2.7\n3.1,3\n4.4,4.9", "120,122\n135,131\n110,114\n150,148"] {
+        let reply = analyze(format!("rater1,rater2\n{rows}"), "layout=raters");
+        assert_eq!(reply.json["choices"][0]["options"]["scale"], "interval", "{}", reply.text);
+        assert!(!reply.text.contains("relabel"));
+    }
+}

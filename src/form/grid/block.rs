@@ -3,6 +3,7 @@
 use super::{Axis, Place};
 use crate::form::{Form, MAX_COLUMNS, MAX_ROWS, Orientation};
 use crate::text::{count, grouped};
+use crate::words::names_case;
 
 type Block = Vec<Vec<String>>;
 
@@ -22,7 +23,8 @@ impl Form {
         if start.row == 1 && has_heading_row(&block, has_counts) {
             start.row = 0;
         }
-        if start.column == 1 && has_heading_column(&block[usize::from(start.row == 0)..], has_counts) {
+        let has_ids = start.row == 0 && !has_counts && has_id_column(&block);
+        if start.column == 1 && (has_ids || has_heading_column(&block[usize::from(start.row == 0)..], has_counts)) {
             start.column = 0;
         }
         if has_counts {
@@ -128,6 +130,13 @@ fn has_heading_row(block: &Block, has_counts: bool) -> bool {
     };
     let are_names = has_counts || (rest.len() >= 2 && names.len() >= 2 && names.iter().enumerate().all(is_new));
     !rest.is_empty() && are_names && names.iter().all(|name| is_word(name))
+}
+
+/// The first column is headed like `id`, and no two of its cells are the same.
+fn has_id_column(block: &Block) -> bool {
+    let ids = &block[..block.len().min(100)];
+    let is_new = |at: usize| ids[..at].iter().all(|row| row[0] != ids[at][0]);
+    block[0].len() >= 3 && names_case(&block[0][0]) && (1..ids.len()).all(is_new)
 }
 
 /// Words beside counts; or different words that are no labels; or numbers that count the rows.

@@ -5,10 +5,10 @@ use super::roles::{Roles, is_sum};
 use super::{Plan, Survey};
 use crate::dataset::Layout;
 use crate::import::labels::{Key, Keys, folded, known_steps};
-use crate::import::words::{names_category, names_rater, names_total};
 use crate::params::Params;
 use crate::refusal::Refusal;
 use crate::text::{listed, quoted};
+use crate::words::{names_category, names_rater, names_total};
 
 /// One row under the headings "agreed" and "disagreed".
 pub fn two_totals(survey: &Survey) -> Option<Plan> {

@@ -5,9 +5,9 @@ use super::raters::alike_groups;
 use super::{Plan, Survey};
 use crate::dataset::Layout;
 use crate::import::layouts::number_cases;
-use crate::import::words::{heads_raters, names_aside, names_case, names_covariate, names_label, names_rater};
 use crate::params::Params;
 use crate::refusal::Refusal;
+use crate::words::{heads_raters, names_aside, names_case, names_covariate, names_label, names_rater};
 
 /// A column lists the raters, or the cases repeat beside a single column of labels.
 pub fn looks_long(survey: &Survey) -> bool {
@@ -89,10 +89,17 @@ pub fn plan(survey: &Survey) -> Result<Plan, Refusal> {
 pub fn variables(survey: &Survey) -> Result<Vec<Plan>, Refusal> {
     let (plan, free) = outline(survey)?;
     let given: Vec<usize> = survey.label.iter().chain(&survey.columns).copied().collect();
+    let cases = distinct_rows(survey, &plan.items);
+    // A headline is another name for the case, on which the coders cannot but agree.
+    let is_title = |column: &Profile| {
+        let is_fixed = || distinct_rows(survey, &[&plan.items[..], &[column.field.index]].concat()) == cases;
+        let is_own = cases >= 8 && column.distinct * 10 >= cases * 8;
+        is_own && !column.is_numeric() && (column.is_prose() || is_fixed())
+    };
     let is_variable = |&column: &usize| {
-        let is_free = free.iter().any(|free| free.field.index == column);
-        is_free
-            || (survey.profiles[column].holds_codes() && !plan.items.contains(&column) && plan.rater != Some(column))
+        let (profile, is_free) = (&survey.profiles[column], free.iter().any(|free| free.field.index == column));
+        let has_role = plan.items.contains(&column) || plan.rater == Some(column);
+        (is_free || (profile.holds_codes() && !has_role)) && !is_title(profile)
     };
     let labels = if given.is_empty() { (0..survey.profiles.len()).filter(is_variable).collect() } else { given };
     if labels.is_empty() {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::import::frame::Field;
 use crate::import::labels::{Key, Keys};
-use crate::import::words::is_time;
+use crate::words::{is_prose, is_time, names_remarks};
 
 /// A column with more distinct texts than this is judged by an even sample of them.
 const SAMPLED_TEXTS: usize = 2000;
@@ -61,7 +61,15 @@ impl<'a> Profile<'a> {
 
     /// A few texts, each used many times, whatever its heading suggests.
     pub fn holds_codes(&self) -> bool {
-        !self.is_empty() && !self.is_times() && self.distinct <= 50 && self.variety() <= 0.5
+        !self.is_empty() && !self.is_times() && !self.is_remarks() && self.distinct <= 50 && self.variety() <= 0.5
+    }
+
+    pub fn is_prose(&self) -> bool {
+        self.share(|key| matches!(key, Key::Text(text) if is_prose(text))) > 0.5
+    }
+
+    fn is_remarks(&self) -> bool {
+        names_remarks(self.heading()) && !self.is_numeric() && (self.fullness() < 0.8 || self.is_prose())
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f64> + Clone {

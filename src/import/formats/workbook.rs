@@ -184,9 +184,8 @@ fn choose_sheet(
         let question = with_tables
             .iter()
             .fold(question, |question, name| question.choice(*name, Params::default().with("sheet", name)));
-        return Err(
-            question.choice("Each sheet holds one rater's", Params::default().with_all("rater_sheet", with_tables))
-        );
+        return Err(question
+            .choice("Each sheet holds one rater's ratings", Params::default().with_all("rater_sheet", with_tables)));
     }
     Ok(best)
 }

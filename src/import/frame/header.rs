@@ -6,7 +6,7 @@ use crate::dataset::Layout;
 use crate::import::labels::{Key, folded};
 use crate::import::options::Reading;
 use crate::import::table::Table;
-use crate::import::words::{is_prose, is_serial, names_case, names_label, names_rater};
+use crate::words::{is_prose, is_serial, names_case, names_label, names_rater};
 
 pub struct Top {
     pub row: Option<usize>,

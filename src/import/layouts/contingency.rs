@@ -5,10 +5,10 @@ use super::{Cases, Source};
 use crate::agreement::{Categories, Vote};
 use crate::dataset::{Dataset, Layout, Order};
 use crate::import::labels::{Key, Labels, Scale};
-use crate::import::words::tokens;
 use crate::note::Note;
 use crate::refusal::{Problems, Refusal};
 use crate::text::count;
+use crate::words::tokens;
 
 pub fn build(source: &Source, notes: &mut Vec<Note>) -> Result<Dataset, Refusal> {
     let Source { frame, reading, items, values } = source;

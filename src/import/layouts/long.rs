@@ -13,6 +13,7 @@ use crate::params::Params;
 use crate::refusal::{Problems, Refusal};
 use crate::rows::{DistinctRows, Rows};
 use crate::text::{count, grouped, quoted};
+use crate::words::names_round;
 
 const MAX_RATERS: usize = 100_000;
 
@@ -190,9 +191,12 @@ fn offer_rounds(source: &Source, rater: Field, mut refusal: Refusal) -> Refusal 
     let Source { frame, items, values, .. } = source;
     let used: Vec<Field> = items.iter().chain([&rater]).copied().collect();
     let is_unused = |field: &Field| used.iter().chain(values).all(|other| other.index != field.index);
-    for field in
-        frame.fields().filter(is_unused).filter(|field| field.codes().count() * 2 <= frame.row_count()).take(20)
-    {
+    // Any column may by chance tell apart the rows of one mistyped id.
+    let are_repeats_common = number_cases(&used).1 * 5 <= frame.row_count() * 4;
+    let may_be_round = |field: &Field| {
+        field.codes().count() * 2 <= frame.row_count() && (are_repeats_common || names_round(field.heading))
+    };
+    for field in frame.fields().filter(is_unused).filter(may_be_round).take(20) {
         let with_field = [&used[..], &[field]].concat();
         if number_cases(&with_field).1 == number_cases(&[&with_field[..], &values[..]].concat()).1 {
             let names = items.iter().chain([&field]).map(|field| field.name);

@@ -2,6 +2,9 @@
 
 mod reading;
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
 use rayon::prelude::*;
 pub use reading::read;
 use schemars::JsonSchema;
@@ -18,7 +21,7 @@ use crate::refusal::{Choice, Refusal};
 use crate::report::figures::{level, trimmed};
 use crate::report::references::{self, Reference};
 use crate::report::{Paragraph, apa};
-use crate::text::{count, listed, quoted};
+use crate::text::{all_of, count, grouped, listed, quoted};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Codebook {
@@ -39,6 +42,7 @@ pub struct Row {
     /// It says whether one code of another variable was given.
     pub is_code: bool,
     pub cases: Option<u64>,
+    pub raters: Option<u64>,
     pub percent_agreement: Option<f64>,
     /// The recommended one.
     pub coefficient: Option<Coefficient>,
@@ -113,6 +117,7 @@ impl Row {
         let clears = |value: f64| value + 5e-5 >= threshold;
         Self {
             cases: Some(report.agreement.exact().cases),
+            raters: report.data.raters,
             percent_agreement: report.agreement.exact().estimate,
             coefficient_name: Some(report.name(leading.id)),
             clears: leading.estimate.map(clears),
@@ -177,13 +182,26 @@ impl Codebook {
 impl Exportable for Codebook {
     fn paragraph(&self) -> Paragraph {
         let (mut paragraph, rows) = (Paragraph::default(), &self.variables);
-        let mut names: Vec<String> = Vec::new();
+        let (mut names, mut cited) = (IndexMap::new(), BTreeSet::new());
         for row in rows.iter().filter(|row| row.estimate().is_some()) {
-            let source = row.source.map(|work| format!(" {}", paragraph.cite(work).in_parentheses()));
-            let name = row.coefficient_name.clone().unwrap_or_default() + &source.unwrap_or_default();
-            names.extend((!names.contains(&name)).then_some(name));
+            names.entry(row.coefficient_name.clone().unwrap_or_default()).or_insert(row.source);
         }
-        paragraph.say(format!("Reliability was assessed separately for {}.", count(rows.len() as u64, "variable")));
+        let with_source = |(name, source): (String, Option<Reference>)| match source.filter(|&work| cited.insert(work))
+        {
+            Some(work) => format!("{name} {}", paragraph.cite(work).in_parentheses()),
+            None => name,
+        };
+        let names: Vec<String> = names.into_iter().map(with_source).collect();
+        let span = |figure: fn(&Row) -> Option<u64>, noun: &str| {
+            let (least, most) = (rows.iter().filter_map(figure).min()?, rows.iter().filter_map(figure).max()?);
+            Some(if least == most { count(most, noun) } else { format!("{} to {}", grouped(least), count(most, noun)) })
+        };
+        let size = span(|row| row.raters, "coder").zip(span(|row| row.cases, "case"));
+        paragraph.say(format!(
+            "Reliability was assessed separately for {}{}.",
+            count(rows.len() as u64, "variable"),
+            size.map(|(coders, cases)| format!(", with {coders} and {cases}")).unwrap_or_default()
+        ));
         let estimates: Vec<f64> = rows.iter().filter_map(Row::estimate).collect();
         if let (Some(&lowest), Some(&highest)) = (estimates.first(), estimates.last()) {
             let show = |value| apa::number(value, apa::decimals(value, None));
@@ -202,7 +220,7 @@ impl Exportable for Codebook {
                 missed => format!(
                     "The threshold of {threshold} was missed by {}: {}.",
                     count(missed as u64, "variable"),
-                    listed(short.map(|row| &row.name))
+                    all_of(&short.map(|row| row.name.as_str()).collect::<Vec<_>>())
                 ),
             });
         }
@@ -224,6 +242,7 @@ impl Exportable for Codebook {
                 Cell::text(&row.name),
                 Cell::optional_text(row.scale.map(|scale| scale.to_string())),
                 row.cases.map_or(Cell::Absent, Cell::count),
+                row.raters.map_or(Cell::Absent, Cell::count),
                 Cell::percent(row.percent_agreement),
                 Cell::optional_text(row.coefficient_name.as_ref()),
                 figure(|found| found.estimate),
@@ -239,7 +258,7 @@ impl Exportable for Codebook {
             self.variables.iter().filter_map(|row| Some(format!("{}: {} ", row.name, row.problem.as_ref()?))).collect();
         Table::new(
             "Reliability by variable",
-            ["Variable", "Scale", "Cases", "Agreement", "Coefficient", "Estimate", &low, &high, &reaches],
+            ["Variable", "Scale", "Cases", "Coders", "Agreement", "Coefficient", "Estimate", &low, &high, &reaches],
             self.variables.iter().map(row),
         )
         .noting(format!("Agreement is the share of exact matches. {problems}Concord {}.", env!("CARGO_PKG_VERSION")))

@@ -79,7 +79,7 @@ fn read_variable(found: &Variables, at: usize, name: &str, mut params: Params) -
     }
     let is_proposed = request.options.scale.is_none();
     if is_proposed {
-        request.options.scale = Some(propose_scale(&dataset));
+        request.options.scale = propose_scale(&dataset);
         // A code such as 99 is doubtful on any scale, but a scale that is given would settle it.
         request.ask_about_sentinels(&dataset)?;
     }
@@ -92,9 +92,12 @@ fn read_variable(found: &Variables, at: usize, name: &str, mut params: Params) -
     }])
 }
 
-/// Makes each answer apply to this variable alone.
+/// Makes each answer apply to this variable alone, unless it says what the cases are.
 fn about_variable(mut refusal: Refusal, name: &str) -> Refusal {
     for choice in &mut refusal.choices {
+        if choice.options.take_text("label").is_ok_and(|label| label.is_some()) {
+            continue;
+        }
         choice.options = choice
             .options
             .iter()
@@ -104,8 +107,8 @@ fn about_variable(mut refusal: Refusal, name: &str) -> Refusal {
 }
 
 /// Whole numbers may be mere codes. They are taken as ordered only if, in ten or more disputed cases,
-/// the disagreements lie much closer together than chance would put them.
-fn propose_scale(dataset: &Dataset) -> Scale {
+/// the disagreements lie much closer together than chance would put them. Many numbers that do not are left to a question.
+fn propose_scale(dataset: &Dataset) -> Option<Scale> {
     let (ratings, categories) = (&dataset.ratings, dataset.ratings.categories());
     let disagreement = |scale| {
         Some(1.0 - estimate(ratings, &Options { scale: Some(scale), ..Options::default() }, Id::KrippendorffAlpha)?)
@@ -116,7 +119,7 @@ fn propose_scale(dataset: &Dataset) -> Scale {
             .map(|(ordered, unordered)| ordered / unordered);
         ratings.cases() - ratings.unanimous_cases() >= 10.0 && ratio.is_some_and(|ratio| ratio < 0.7)
     };
-    match &categories.values {
+    Some(match &categories.values {
         _ if categories.labels.len() < 3 => Scale::Nominal,
         Some(values) if values.iter().any(|value| value.fract() != 0.0) => Scale::Interval,
         Some(values) if are_near_misses() => {
@@ -126,9 +129,10 @@ fn propose_scale(dataset: &Dataset) -> Scale {
                 Scale::Ordinal
             }
         }
+        Some(values) if values.len() > CONTINUOUS_ABOVE => return None,
         None if dataset.order == Order::KnownScale => Scale::Ordinal,
         _ => Scale::Nominal,
-    }
+    })
 }
 
 /// One yes/no variable for each code in labels such as `a;b`.

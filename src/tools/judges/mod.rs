@@ -1,5 +1,6 @@
 //! Can a model replace the annotators?
 
+mod non_labels;
 mod reading;
 mod writing;
 
@@ -42,6 +43,7 @@ pub struct Panel {
 pub struct Judge {
     pub name: String,
     pub cases: u64,
+    /// The cases in which it gave a refusal, other text or nothing.
     pub non_labels: u64,
     pub percent_agreement: Option<f64>,
     pub kappa: Option<f64>,

@@ -1,5 +1,6 @@
 //! The judges' findings as sentences, tables and a plot.
 
+use super::non_labels::NO_LABEL;
 use super::{Contradiction, Judge, Panel, contradictions};
 use crate::agreement::{AlternativeTest, CategoryScore, Coefficient, FEWEST_CASES, Id, Lean};
 use crate::export::{Cell, Exportable, Format, Table, all_disputes, reserve_cells};
@@ -7,7 +8,7 @@ use crate::plot::{self, Estimate};
 use crate::refusal::Refusal;
 use crate::report::figures::{measure, p_value, trimmed, whole_percent};
 use crate::report::{Paragraph, apa, references};
-use crate::text::{count, listed, quoted};
+use crate::text::{all_of, count, listed, quoted};
 
 pub(super) fn verdict(test: Option<AlternativeTest>, constant_judge_passes: bool, people: usize) -> String {
     let Some(test) = test else {
@@ -36,7 +37,7 @@ impl Judge {
     /// `others` names who it was measured against.
     pub fn describe_lean(&self, others: &str) -> String {
         match &self.lean {
-            None => format!("It shows no lean from {others} that chance would not explain."),
+            None => format!("It has no clear lean, compared with {others}."),
             Some(Lean::Shift { by }) => {
                 let (way, word) = if *by > 0.0 { ("higher", "kinder") } else { ("lower", "harsher") };
                 format!("It scores {} {way} than {others} on average: {word}, if high is good.", measure(by.abs()))
@@ -63,6 +64,16 @@ impl Panel {
         ["the other judges", "the person", "the people"][self.people_count.min(2)]
     }
 
+    /// Which judges gave no label, and how that was counted.
+    pub fn describe_non_labels(&self) -> Option<String> {
+        let judges = self.judges.iter().filter(|judge| judge.non_labels > 0);
+        let each: Vec<String> =
+            judges.map(|judge| format!("{} in {}", judge.name, count(judge.non_labels, "case"))).collect();
+        let is_category = self.dataset.ratings.categories().labels.iter().any(|label| label == NO_LABEL);
+        let counted = if is_category { "a category of its own" } else { "a missing rating" };
+        (!each.is_empty()).then(|| format!("No label was given by {}, which counted as {counted}.", all_of(&each)))
+    }
+
     pub fn summary(&self) -> String {
         let (judges, passed) = (
             count(self.judges.len() as u64, "judge"),
@@ -73,7 +84,7 @@ impl Panel {
         } else if self.judges.iter().any(|judge| judge.winning_rate.is_some()) {
             "These data cannot tell".to_owned()
         } else {
-            format!("{judges} against {}", self.others())
+            format!("{judges} against {}", if self.people_count == 0 { "each other" } else { self.others() })
         }
     }
 
@@ -172,6 +183,7 @@ impl Exportable for Panel {
             count(self.people_count as u64, "human annotator"),
             report.construction(crate::agreement::Method::Adjusted, &mut Paragraph::default())
         ));
+        self.describe_non_labels().into_iter().for_each(|sentence| paragraph.say(sentence));
         for (who, kappa) in [("annotators", &self.people), ("judges", &self.panel)] {
             if let Some(kappa) = kappa {
                 let source = references::of_coefficient(kappa.id, report.is_weighted())

@@ -29,12 +29,13 @@ pub fn parts(codebook: &Codebook, mode: Mode) -> Vec<Option<AnyView>> {
     ];
     let headings = [
         "Variable".to_owned(),
-        "Scale".to_owned(),
-        "Cases".to_owned(),
-        "Agreement".to_owned(),
         "Coefficient".to_owned(),
         format!("{} interval", figures::level(codebook.confidence)),
         format!("Reaches {}", figures::trimmed(codebook.threshold)),
+        "Agreement".to_owned(),
+        "Cases".to_owned(),
+        "Coders".to_owned(),
+        "Scale".to_owned(),
     ];
     let table = view! {
         <div class="scroll" tabindex="0" role="region" aria-label="Variables">
@@ -67,8 +68,6 @@ fn row(row: &Row, mode: Mode) -> AnyView {
     let answer = |Choice { label, options }: &Choice| view! { <Button action=Action::Answer(options.clone()) label=label.clone() /> };
     let figures = match row.coefficient.as_ref().filter(|_| row.problem.is_none()) {
         Some(found) => view! {
-            <td>{row.cases.map(grouped)}</td>
-            <td>{or_none(row.percent_agreement, percent)}</td>
             <td>
                 <strong>{or_none(found.estimate, |estimate| figures::value(found.id, estimate))}</strong>
                 " "
@@ -80,10 +79,13 @@ fn row(row: &Row, mode: Mode) -> AnyView {
             <td class="standing" class:short=row.clears == Some(false)>
                 {row.standing()}
             </td>
+            <td>{or_none(row.percent_agreement, percent)}</td>
+            <td>{row.cases.map(grouped)}</td>
+            <td>{row.raters.map(grouped)}</td>
         }
         .into_any(),
         None => view! {
-            <td colspan="5" class="reason">
+            <td colspan="6" class="reason">
                 {row.problem.clone()}
                 <div class="choices">{row.choices.iter().map(answer).collect_view()}</div>
             </td>
@@ -93,8 +95,8 @@ fn row(row: &Row, mode: Mode) -> AnyView {
     view! {
         <tr>
             <th scope="row">{name}</th>
-            <td>{scale(row, mode)}</td>
             {figures}
+            <td>{scale(row, mode)}</td>
         </tr>
     }
     .into_any()

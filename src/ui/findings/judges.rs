@@ -11,7 +11,7 @@ use crate::text::grouped;
 use crate::tools::judges::{Judge, Panel};
 use crate::ui::exports::{Mode, download};
 use crate::ui::fields::tick;
-use crate::ui::tables::{folded, hint, picture, table};
+use crate::ui::tables::{folded, hint, picture, sentence, table};
 use crate::ui::{results, to_html};
 
 /// Of a crowd, only so many people are offered besides those marked.
@@ -73,6 +73,7 @@ pub fn parts(panel: &Panel, mode: Mode) -> Vec<Option<AnyView>> {
         (panel.people.is_some() || panel.panel.is_some()).then(|| agreements.into_any()),
         panel.judges.first().filter(|_| panel.people_count < 2).map(|judge| hint(&judge.verdict)),
         Some(view! { <ol class="verdicts">{panel.judges.iter().map(verdict).collect_view()}</ol> }.into_any()),
+        panel.describe_non_labels().map(sentence),
     ];
     let categories = Some(panel.category_table()).filter(|scores| !scores.rows.is_empty());
     vec![

@@ -194,7 +194,7 @@ impl Session {
             if !action.calculates() && !matches!(action, Action::Swap(_) | Action::AddCategory) {
                 self.verdict.update(|verdict| drop(verdict.take_if(|verdict| !verdict.is_result)));
             }
-            let (button, is_reshaping) = (dom::focused_id(), matches!(action, Action::Insert(..)));
+            let (button, is_reshaping) = (dom::focused_id(), matches!(action, Action::Insert(..) | Action::Remove(..)));
             self.after_render(
                 move |session| if is_reshaping { session.follow_cursor() } else { dom::keep_focus(&button) },
             );

@@ -102,6 +102,11 @@ pub fn names_aside(name: &str) -> bool {
     mentions(ASIDES, name)
 }
 
+/// What a coder wrote beside their codes.
+pub fn names_remarks(name: &str) -> bool {
+    mentions("note notes comment comments remark remarks memo", name)
+}
+
 /// A figure computed from the ratings.
 pub fn names_summary(name: &str) -> bool {
     let tokens = tokens(name);
@@ -130,6 +135,21 @@ pub fn is_time(text: &str) -> bool {
         && ((numbers >= 3 && (marks('-') >= 2 || marks('/') == 2)) || (numbers >= 2 && marks(':') >= 1))
 }
 
+/// What tells apart two ratings of one case by one rater.
+pub fn names_round(name: &str) -> bool {
+    names_group(name) || mentions("run pass attempt repeat rep trial visit occasion seed", name)
+}
+
 pub fn names_group(name: &str) -> bool {
     mentions(GROUPS, name)
+}
+
+/// Whether the first of two groups comes later by its name: `after` than `before`, or `round 2` than `round 1`.
+pub fn is_later(first: &str, second: &str) -> bool {
+    let (first, second) = (tokens(first), tokens(second));
+    let differing = first.iter().zip(&second).find(|(ours, theirs)| ours != theirs);
+    differing.is_some_and(|(ours, theirs)| match (ours.parse::<u64>(), theirs.parse::<u64>()) {
+        (Ok(ours), Ok(theirs)) => ours > theirs,
+        _ => is_in("after post new second revised final", ours) && is_in("before pre old first original pilot", theirs),
+    })
 }
