@@ -38,8 +38,8 @@ test("a table can be typed and calculated by keyboard alone", async ({ calculato
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("radio", { name: "Two-rater table" })).toBeChecked();
-  // Past the number of categories, the tabs, two raters and two categories.
-  for (let stop = 0; stop < 6; stop++) {
+  // Past the number of categories, the tabs and two raters.
+  for (let stop = 0; stop < 4; stop++) {
     await page.keyboard.press("Tab");
   }
   for (const count of ["50", "10", "5", "100"]) {

@@ -1,6 +1,8 @@
 //! Tables as CSV and as an Excel workbook. Figures keep their full precision, and no text becomes a formula.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
@@ -33,10 +35,35 @@ pub fn as_csv_text(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// The workbook keeps the writer that it is given.
+#[derive(Clone, Default)]
+struct SharedBytes(Arc<Mutex<Vec<u8>>>);
+
+impl SharedBytes {
+    fn lock(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for SharedBytes {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.lock().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Rows are packed as they come, so the work can be stopped at any of them.
 pub fn workbook(mut tables: impl Iterator<Item = Table>) -> Result<Vec<u8>, Refusal> {
-    let mut workbook = Workbook::new();
-    let written = tables.try_for_each(|table| write_sheet(workbook.add_worksheet(), &table));
-    written.and_then(|()| workbook.save_to_buffer()).map_err(|_| {
+    let (mut workbook, bytes) = (Workbook::new(), SharedBytes::default());
+    let mut write = || {
+        workbook.save_to_writer_start(bytes.clone())?;
+        tables.try_for_each(|table| write_sheet(workbook.add_worksheet_with_low_memory_streaming()?, &table))?;
+        workbook.save_to_writer_finish()
+    };
+    write().map(|()| std::mem::take(&mut *bytes.lock())).map_err(|_| {
         Refusal::too_large(
             "An Excel sheet holds 1,048,576 rows, and a cell 32,767 characters. Download the CSV files instead.",
         )
@@ -48,11 +75,11 @@ fn write_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
         (Format::new().set_bold(), Format::new().set_num_format("0.0000"), Format::new().set_num_format("0.00%"));
     sheet.set_name(table.title)?.set_freeze_panes(1, 0)?;
     for (column, heading) in (0..).zip(&table.headings) {
-        sheet.write_string_with_format(0, column, heading, &bold)?;
         let shown = table.rows.iter().take(100).map(|row| row[usize::from(column)].shown()).chain([heading.as_str()]);
         sheet
             .set_column_width(column, shown.map(|text| text.chars().count()).max().unwrap_or(0).min(60) as f64 + 2.0)?;
     }
+    sheet.write_row_with_format(0, 0, &table.headings, &bold)?;
     for (row, cells) in (1..).zip(&table.rows) {
         crate::effort::check();
         for (column, cell) in (0..).zip(cells) {

@@ -255,10 +255,16 @@ impl TableBuilder {
             if let (Some(ours), Some(theirs)) = columns {
                 ours.settle();
                 theirs.settle();
-                let codes: Vec<u32> =
-                    (0..theirs.code_count() as u32).map(|code| ours.texts.code(theirs.bytes(code))).collect();
+                let find = |code: u32| ours.texts.find(theirs.bytes(code));
+                let known: Vec<Option<u32>> =
+                    (0..theirs.code_count() as u32).into_par_iter().with_min_len(FEW_TEXTS).map(find).collect();
+                let codes: Vec<u32> = (0..)
+                    .zip(known)
+                    .map(|(code, known)| known.unwrap_or_else(|| ours.texts.add(theirs.bytes(code))))
+                    .collect();
                 ours.codes.resize(rows_above, EMPTY);
-                ours.codes.extend(theirs.codes.iter().map(|&code| codes[code as usize]));
+                ours.codes
+                    .par_extend(theirs.codes.par_iter().with_min_len(FEW_TEXTS).map(|&code| codes[code as usize]));
             }
         });
         Ok(())

@@ -63,7 +63,8 @@ impl Texts {
         self.find(text).unwrap_or_else(|| self.add(text))
     }
 
-    fn add(&mut self, text: &[u8]) -> u32 {
+    /// `text` must be new.
+    pub fn add(&mut self, text: &[u8]) -> u32 {
         let slot = Slot { key: self.key(text), length: text.len() as u32, code: self.count() as u32 };
         self.index.insert_unique(hash(&self.hasher, slot.key), slot, |slot| hash(&self.hasher, slot.key));
         self.texts.push(text.iter().copied());

@@ -10,7 +10,7 @@ use concord::server::router;
 use futures_util::stream;
 use tower::ServiceExt;
 
-use crate::support::{case_file, get, send, site};
+use crate::support::{call, case_file, get, send, site};
 
 #[test]
 fn every_option_in_the_openapi_document_is_known_to_its_route_and_to_the_manual() {
@@ -38,6 +38,25 @@ fn every_option_in_the_openapi_document_is_known_to_its_route_and_to_the_manual(
             }
         }
     }
+}
+
+#[test]
+fn the_openapi_document_and_the_routes_agree_on_what_is_valid() {
+    let document = get(&site(&[]), "/api/openapi.json").json;
+    let option = |route: &str, name: &str| {
+        let options = document["paths"][format!("/api/v1/{route}")]["post"]["parameters"].as_array().unwrap();
+        options.iter().find(|option| option["name"] == name).unwrap().clone()
+    };
+    let ratings = "rater1,rater2\nx,x\ny,y\n";
+    for (bound, step) in [("minimum", -1), ("maximum", 1)] {
+        let seed: i128 = option("analyze", "seed")["schema"][bound].to_string().parse().unwrap();
+        assert_eq!(
+            [seed, seed + step].map(|seed| call("analyze", ratings, &format!("seed={seed}")).status),
+            [200, 422]
+        );
+    }
+    assert_eq!(option("sample-size", "kappa")["required"], true);
+    call("codebook", ratings, "split=null").assert_refused(422, "split");
 }
 
 #[test]

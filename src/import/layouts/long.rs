@@ -1,5 +1,7 @@
 //! One rating a row.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::{Cases, Source, note_unrated_cases};
@@ -43,6 +45,42 @@ impl Rating {
     }
 }
 
+/// The votes of those cases that have any.
+#[derive(Default)]
+struct Gathered {
+    votes: Rows<Vote>,
+    first_rows: Vec<u32>,
+    /// How many ratings only repeat another.
+    repeats: u64,
+    /// Two different ratings of one case by one rater.
+    conflicts: Vec<(Rating, Rating)>,
+}
+
+impl Gathered {
+    /// Each case's ratings come in two parts.
+    fn of<'a>(cases: impl Iterator<Item = [&'a [Rating]; 2]>, are_raters_named: bool) -> Self {
+        let (mut gathered, mut ratings) = (Self::default(), Vec::new());
+        for [upper, lower] in cases {
+            let Some(first) = upper.first().or(lower.first()) else { continue };
+            gathered.first_rows.push(first.row() as u32);
+            ratings.clear();
+            ratings.extend(upper.iter().chain(lower).copied());
+            ratings.sort_unstable();
+            ratings.dedup_by(|later, earlier| {
+                let is_second = are_raters_named && later.vote().rater == earlier.vote().rater;
+                match is_second {
+                    true if later.vote() == earlier.vote() => gathered.repeats += 1,
+                    true => gathered.conflicts.push((*earlier, *later)),
+                    false => {}
+                }
+                is_second
+            });
+            gathered.votes.push(ratings.iter().map(|rating| rating.vote()));
+        }
+        gathered
+    }
+}
+
 pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Result<Dataset, Refusal> {
     let Source { frame, reading, items, values } = source;
     let Coding { scale, categories_by_code } = labels::code(frame, values, reading, notes)?;
@@ -66,31 +104,21 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
     let (upper, lower) = rated_rows.split_at(rated_rows.len() / 2);
     let (upper, lower) = rayon::join(|| group(upper), || group(lower));
 
+    let gather = |cases: Range<usize>| Gathered::of(cases.map(|case| [&upper[case], &lower[case]]), rater.is_some());
+    let halves = rayon::join(|| gather(0..case_count / 2), || gather(case_count / 2..case_count));
+    drop((upper, lower));
+
     let (mut cases, mut conflicts) = (Cases::new(source, names), Problems::default());
-    let (mut ratings, mut votes, mut unrated, mut repeats) = (Vec::new(), Vec::new(), 0, 0);
-    for (upper, lower) in upper.iter().zip(lower.iter()) {
-        ratings.clear();
-        ratings.extend(upper.iter().chain(lower).copied());
-        ratings.sort_unstable();
-        let Some(first_row) = ratings.iter().map(|rating| rating.row()).min() else {
-            unrated += 1;
-            continue;
-        };
-        votes.clear();
-        let mut kept = ratings[0];
-        for &rating in &ratings {
-            match rater.filter(|_| rating != kept && rating.vote().rater == kept.vote().rater) {
-                Some(_) if rating.vote() == kept.vote() => repeats += 1,
-                Some(rater) => conflicts
-                    .add(|| frame.row_problem(rating.row(), values[0].index, &conflict(source, rater, kept, rating))),
-                None => {
-                    votes.push(rating.vote());
-                    kept = rating;
-                }
-            }
+    let (mut unrated, mut repeats) = (case_count as u64, 0);
+    for half in <[_; 2]>::from(halves) {
+        for (votes, &row) in half.votes.iter().zip(&half.first_rows) {
+            let pattern = cases.add_votes(votes, 1);
+            cases.list(pattern, row as usize);
         }
-        let pattern = cases.add_votes(&votes, 1);
-        cases.list(pattern, first_row);
+        for (&(earlier, later), rater) in half.conflicts.iter().zip(rater.into_iter().cycle()) {
+            conflicts.add(|| frame.row_problem(later.row(), values[0].index, &conflict(source, rater, earlier, later)));
+        }
+        (unrated, repeats) = (unrated - half.first_rows.len() as u64, repeats + half.repeats);
     }
     if let Some(rater) = rater {
         conflicts.refuse_any().map_err(|refusal| offer_rounds(source, rater, refusal))?;

@@ -81,8 +81,10 @@ pub fn of(tool: Tool) -> Vec<Value> {
             option("pairing", one_of(&["paired", "partly", "independent"]), "Whether the groups rated the same cases"),
         ],
         Tool::SampleSize => {
+            let mut kappa = option("kappa", number(0.0, 0.99), "The kappa that is expected");
+            kappa["required"] = true.into();
             return vec![
-                option("kappa", number(0.0, 0.99), "The kappa that is expected"),
+                kappa,
                 option(
                     "shares",
                     json!({ "type": "string", "examples": ["70,20,10"] }),
@@ -113,7 +115,11 @@ fn reading() -> Vec<Value> {
         option("rater", text(), "The column of raters in long data"),
         option("label", text(), "The column of labels in long data"),
         option("frequency", text(), "The column that says how many cases a row stands for"),
-        option("raters", text(), "The total of every row of counts, or varying"),
+        option(
+            "raters",
+            json!({ "type": "string", "pattern": "^(varying|[0-9]+)$" }),
+            "The total of every row of counts, or varying",
+        ),
         option("same_raters", flag(), "False when a column is a slot that different people filled"),
         option("rater_name", repeated(text()), "The raters of a two-rater table"),
         option("category", repeated(text()), "The whole scale, in order"),
@@ -137,7 +143,7 @@ fn analysis() -> Vec<Value> {
         option("interval", one_of(&["adjusted", "normal", "t", "bootstrap"]), "How intervals are built"),
         confidence(),
         option("resamples", whole(*Options::RESAMPLES.start(), *Options::RESAMPLES.end()), "Of the bootstrap"),
-        option("seed", json!({ "type": "integer", "format": "int64" }), "Of the bootstrap"),
+        option("seed", json!({ "type": "integer", "minimum": i64::MIN, "maximum": u64::MAX }), "Of the bootstrap"),
         option("lead", json!({ "type": "string", "enum": Id::LEADERS }), "The coefficient to lead with"),
         option("bands", one_of(Bands::VARIANTS), "The scale that puts a coefficient into words"),
         option("icc_raters", one_of(&["same", "different"]), "Chooses which ICC leads"),

@@ -29,7 +29,7 @@ struct Variable {
 pub fn read(files: &[File], mut params: Params, seen: &mut Sighting) -> Result<Study, Refusal> {
     let (own, opened) = (params.split_off(|name| name.contains(':')), params.take_text("open")?);
     let mut settings = params.split_off(|name| name == "threshold");
-    let request = Request::parse(params.clone().filtered(|name| name != "split"))?;
+    let (request, _) = parse(params.clone())?;
     let (found, preview) = Variables::find(files, &request.reading, &mut seen.notes);
     seen.preview = preview;
     let found = found?;
@@ -70,9 +70,14 @@ pub fn read(files: &[File], mut params: Params, seen: &mut Sighting) -> Result<S
     }
 }
 
-fn read_variable(found: &Variables, at: usize, name: &str, mut params: Params) -> Result<Vec<Variable>, Refusal> {
+/// The request, and whether cells with several codes are split.
+fn parse(mut params: Params) -> Result<(Request, bool), Refusal> {
     let splits = params.take_flag("split")? == Some(true);
-    let mut request = Request::parse(params)?;
+    Ok((Request::parse(params)?, splits))
+}
+
+fn read_variable(found: &Variables, at: usize, name: &str, params: Params) -> Result<Vec<Variable>, Refusal> {
+    let (mut request, splits) = parse(params)?;
     let dataset = found.read(at, &request.reading)?;
     if splits && dataset.ratings.categories().labels.iter().any(|label| label.contains(CODE_SEPARATORS)) {
         return split(name, &dataset, Options { scale: Some(Scale::Nominal), weights: None, ..request.options });

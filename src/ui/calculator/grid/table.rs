@@ -27,8 +27,9 @@ pub fn table(session: Session, orientation: Orientation, columns: usize) -> AnyV
         })
     };
     // Or the table would shrink for a moment while rows are swapped, and the scroll position with it.
-    let least_height =
-        move || (session.is_live.get() && drawn.get().len() < rows.get()).then(|| rows.get() * ROW_HEIGHT);
+    let least_height = move || {
+        (session.is_live.get() && drawn.get().len() < rows.get()).then(|| (heading_rows + rows.get()) * ROW_HEIGHT)
+    };
     let totals = is_square.then(|| {
         view! {
             <tr aria-rowindex=heading_rows + columns + 1>
