@@ -15,6 +15,8 @@ const ASIDES: &str = "note notes comment comments remark remarks rationale reaso
 const COVARIATES: &str = "age sex gender site ward centre center hospital clinic group arm batch block fold split visit \
     round run wave year month week day condition cohort eye side source topic language confidence prob probability length";
 const GROUPS: &str = "group round phase wave version rubric condition session arm stage period time cohort team site";
+const MONTHS: &str = "jan january feb february mar march apr april may jun june jul july aug august sep sept september \
+    oct october nov november dec december";
 const FREQUENCIES: &str = "count n freq frequency weight cases anzahl effectif frecuencia";
 const SUMMARIES: &str = "consenso konsens total totals sum subtotal mean average avg median mode majority consensus sd stdev variance \
     agreement agree agreed match disagreement same correct diff difference kappa alpha summe gesamt mittelwert moyenne";
@@ -127,12 +129,19 @@ pub fn is_prose(text: &str) -> bool {
         || text.starts_with('*')
 }
 
-/// Digits in the shape of a date or a time of day.
+/// In the shape of a date or a time of day: `2024-03-25`, `25.3.2024`, `Mar 25, 2024` or `9:30`.
 pub fn is_time(text: &str) -> bool {
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).count();
-    let marks = |mark: char| text.matches(mark).count();
-    text.starts_with(|c: char| c.is_ascii_digit())
-        && ((numbers >= 3 && (marks('-') >= 2 || marks('/') == 2)) || (numbers >= 2 && marks(':') >= 1))
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty());
+    let (count, marks) = (numbers.clone().count(), |mark: char| text.matches(mark).count());
+    // `10.11.12` is likelier a code, and `1.000.000` a number.
+    let is_dotted = marks('.') == 2 && numbers.clone().any(|part| part.len() == 4);
+    let is_in_digits = text.starts_with(|c: char| c.is_ascii_digit())
+        && ((count >= 3 && (marks('-') >= 2 || marks('/') == 2 || is_dotted)) || (count >= 2 && marks(':') >= 1));
+    is_in_digits || (count >= 2 && text.len() <= 30 && mentions(MONTHS, text))
+}
+
+pub fn names_date(name: &str) -> bool {
+    mentions("date datetime timestamp", name)
 }
 
 /// What tells apart two ratings of one case by one rater.

@@ -3,6 +3,9 @@
 use super::chance::Chance;
 use super::distance::{Distance, dot};
 
+/// Less expected disagreement than this counts as none, because the derivatives divide by its square.
+const LEAST_EXPECTED: f64 = 1e-150;
+
 /// Sums over cases: all that a coefficient needs to know of the data.
 #[derive(Clone, Debug, Default)]
 pub struct Sums {
@@ -53,7 +56,7 @@ impl Fit {
 
     /// `None` when no disagreement is expected, or there was no pair of ratings to observe.
     pub fn estimate(&self) -> Option<f64> {
-        (self.expected > 0.0 && self.observed.is_finite()).then(|| 1.0 - self.observed / self.expected)
+        (self.expected > LEAST_EXPECTED && self.observed.is_finite()).then(|| 1.0 - self.observed / self.expected)
     }
 
     pub fn slopes(&self, sums: &Sums, categories: usize) -> Slopes {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::frame::{Field, Frame};
-use super::labels::Key;
+use super::labels::{Key, folded};
 use super::table::EMPTY;
 use super::{File, Import, Preview, Reading, Wanted, find_frame, read, read_frame};
 use crate::params::Params;
@@ -79,7 +79,7 @@ fn two_groups(frame: &Frame, field: Field, chosen: &[String]) -> Result<[(String
     }
     problems.refuse_any()?;
     let mut all = values(field);
-    if matches!(&all[..], [(first, _), (second, _)] if is_later(first, second)) {
+    if matches!(&all[..], [(first, _), (second, _)] if is_later(&folded(first), &folded(second))) {
         all.reverse();
     }
     let find = |text: &String| all.iter().find(|(value, _)| Key::of(value) == Key::of(text)).cloned();

@@ -71,3 +71,18 @@ fn copy_field(id: &'static str, label: &'static str, text: String) -> AnyView {
     }
     .into_any()
 }
+
+/// Enter in a field presses a form's first button, which should calculate.
+#[component]
+fn EnterButton() -> impl IntoView {
+    view! {
+        <button
+            type="submit"
+            name="action"
+            value="calculate"
+            class="offscreen"
+            tabindex="-1"
+            aria-hidden="true"
+        ></button>
+    }
+}

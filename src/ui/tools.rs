@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::Button;
 use super::fields::{select, text, tick};
 use super::pages::article;
 use super::shell::Page;
+use super::{Button, EnterButton};
 use crate::form::{Action, Form, Outcome};
 use crate::guides::ToolGuide;
 use crate::server::Site;
@@ -60,15 +60,7 @@ pub fn page(guide: &'static ToolGuide, form: &Form, Outcome { verdict, reading, 
     });
     let body = view! {
         <form class="tool" method="post" action=guide.path enctype="multipart/form-data" autocomplete="off">
-            // Enter in a field presses a form's first button.
-            <button
-                type="submit"
-                name="action"
-                value="calculate"
-                class="offscreen"
-                tabindex="-1"
-                aria-hidden="true"
-            ></button>
+            <EnterButton />
             <input type="hidden" name="state" value=serde_json::to_string(form).unwrap_or_default() />
             {(guide.tool != Tool::SampleSize).then(|| data(guide.tool, form))}
             {preview}

@@ -160,3 +160,17 @@ fn a_mistyped_id_is_named_and_a_round_is_offered_for_all_variables() {
     let reply = call("codebook", &rounds, &answer);
     assert_eq!([&row(&reply, "topic")["cases"], &row(&reply, "tone")["cases"]], [&json!(40); 2]);
 }
+
+#[test]
+fn a_date_in_any_spelling_is_not_a_variable() {
+    for spelling in ["2024-03-2#", "2#.03.2024", "2#.03.24", "2# Mar 2024", "\"March 2#, 2024\"", "4537#"] {
+        let dated = |(at, line): (usize, &str)| {
+            format!(
+                "{line},{}\n",
+                if at == 0 { "Date".to_owned() } else { spelling.replace('#', &(at % 7).to_string()) }
+            )
+        };
+        let reply = call("codebook", long().lines().enumerate().map(dated).collect::<String>(), "");
+        assert_eq!(reply.json["ignored"], json!(["Date"]), "{spelling}");
+    }
+}

@@ -84,7 +84,7 @@ fn a_link_keeps_the_pairing_without_ids_or_file_names() {
 
 #[test]
 fn the_earlier_round_comes_first_whatever_the_order_of_the_rows() {
-    for (early, late) in [("1", "2"), ("round 9", "round 10"), ("before", "After")] {
+    for (early, late) in [("1", "2"), ("１", "２"), ("round 9", "round 10"), ("before", "After")] {
         let rows = format!("{late},a,a\n{late},b,b\n{early},a,b\n{early},b,b\n{early},a,a\n").repeat(8);
         let reply = call("compare", format!("round,rater1,rater2\n{rows}"), "layout=raters");
         // scikit-learn gives 0.4 for the early round.

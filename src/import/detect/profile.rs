@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::import::frame::Field;
 use crate::import::labels::{Key, Keys};
-use crate::words::{is_prose, is_time, names_remarks};
+use crate::words::{is_prose, is_time, names_date, names_remarks};
 
 /// A column with more distinct texts than this is judged by an even sample of them.
 const SAMPLED_TEXTS: usize = 2000;
@@ -56,7 +56,12 @@ impl<'a> Profile<'a> {
     }
 
     pub fn is_times(&self) -> bool {
-        self.times * 2 > self.rated
+        // These could be anything but for their heading: `25.03.24`, or a spreadsheet's count of days.
+        let may_be_date = |key: &Key| match key {
+            Key::Text(text) => text.matches('.').count() == 2,
+            Key::Number(_) => key.number() >= Some(10_000.0),
+        };
+        self.times * 2 > self.rated || (names_date(self.heading()) && self.share(may_be_date) > 0.5)
     }
 
     /// A few texts, each used many times, whatever its heading suggests.

@@ -17,7 +17,7 @@ use self::entry::Entry;
 use self::options::Options;
 use self::session::Session;
 use self::setup::Setup;
-use super::Button;
+use super::{Button, EnterButton};
 use crate::form::{Action, Form, Outcome};
 
 /// `pressed` is the button that sent the form, when it came back without JavaScript.
@@ -45,15 +45,7 @@ pub fn Calculator(
             on:dragover=dom::accept_files
             on:drop=move |event| session.on_drop(&event)
         >
-            // Enter in a field presses a form's first button.
-            <button
-                type="submit"
-                name="action"
-                value="calculate"
-                class="offscreen"
-                tabindex="-1"
-                aria-hidden="true"
-            ></button>
+            <EnterButton />
             <input type="hidden" name="state" value=session.saved_state() />
             <input type="hidden" name="orientation" value=move || session.orientation.get().to_string() />
             <input type="hidden" name="tab" value=move || session.tab.get().to_string() />
