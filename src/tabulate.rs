@@ -96,6 +96,7 @@ impl Dataset {
     fn wide_table(&self, columns: &[String]) -> (Vec<String>, Vec<Vec<String>>) {
         let (ratings, labels) = (&self.ratings, &self.ratings.categories().labels);
         let row = |case: usize| {
+            effort::check_now_and_then(case);
             let pattern = self.cases[case].pattern as usize;
             let mut cells =
                 vec![if ratings.raters().is_some() { String::new() } else { "0".to_owned() }; 1 + columns.len()];
@@ -121,6 +122,7 @@ impl Dataset {
         let (raters, labels) = (self.ratings.raters(), &self.ratings.categories().labels);
         let mut rows = Vec::new();
         for (number, case) in self.cases.iter().enumerate() {
+            effort::check_now_and_then(number);
             // Cases may share a name, and here that would merge them.
             let name = self
                 .case_name(number)

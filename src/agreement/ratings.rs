@@ -1,7 +1,7 @@
 //! The one form that every layout of ratings takes.
 
 use std::cmp::Ordering;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use super::moments::Moments;
 use crate::rows::{DistinctRows, Rows};
@@ -42,7 +42,7 @@ pub struct Categories {
 }
 
 /// One named rater's choice. A pattern lists its votes by rater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Vote {
     pub rater: u32,
     pub category: u32,
@@ -229,6 +229,13 @@ impl Categories {
     /// 1 to k.
     pub fn ranks(&self) -> Vec<f64> {
         (1..=self.count()).map(|rank| rank as f64).collect()
+    }
+}
+
+impl Hash for Vote {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(u64::from(self.rater) << 32 | u64::from(self.category));
     }
 }
 

@@ -92,6 +92,13 @@ impl Table {
         self.columns.iter().all(|column| column.codes[first] == column.codes[second])
     }
 
+    /// The later rows that equal this one.
+    pub fn copies_below(&self, row: usize) -> impl Iterator<Item = usize> {
+        let (own, below) = (self.columns[0].codes[row], &self.columns[0].codes[row + 1..]);
+        let starts_alike = (row + 1..).zip(below).filter(move |(_, code)| **code == own);
+        starts_alike.map(|(other, _)| other).filter(move |&other| self.are_rows_equal(row, other))
+    }
+
     /// Whether the source has an empty row right above this one.
     pub fn follows_gap(&self, row: usize) -> bool {
         row > 0 && self.rows[row].position != self.rows[row - 1].position + 1

@@ -61,6 +61,7 @@ impl Disputes {
 
 impl Dispute {
     pub fn of(dataset: &Dataset, case: usize, disagreements: &[f64]) -> Self {
+        crate::effort::check();
         let (ratings, pattern) = (&dataset.ratings, dataset.cases[case].pattern as usize);
         let side = |tally: &Tally| {
             let votes = ratings.votes().map_or(&[][..], |votes| &votes[pattern]).iter();

@@ -6,6 +6,7 @@ mod intake;
 pub mod jobs;
 pub mod links;
 mod listening;
+mod memory;
 mod openapi;
 mod pages;
 mod problem;

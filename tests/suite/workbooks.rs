@@ -71,8 +71,8 @@ fn unreadable_workbooks_say_why() {
 }
 
 /// Rewrites the size that the archive declares for its first sheet.
-fn with_declared_size(size: u32) -> Vec<u8> {
-    let mut bytes = include_bytes!("../workbooks/judges.xlsx").to_vec();
+fn with_declared_size(archive: &[u8], size: u32) -> Vec<u8> {
+    let mut bytes = archive.to_vec();
     let name = b"xl/worksheets/sheet1.xml";
     let places: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(name)).collect();
     for field in [places[0] - 8, places[1] - 22] {
@@ -83,8 +83,16 @@ fn with_declared_size(size: u32) -> Vec<u8> {
 
 #[test]
 fn a_workbook_cannot_inflate_past_the_limit_whatever_size_it_declares() {
-    analyze(with_declared_size(600 << 20), "").assert_refused(413, "512 MiB");
-    analyze(with_declared_size(700), "").assert_refused(422, "damaged");
+    let judges = include_bytes!("../workbooks/judges.xlsx");
+    analyze(with_declared_size(judges, 600 << 20), "").assert_refused(413, "512 MiB");
+    analyze(with_declared_size(judges, 700), "").assert_refused(422, "damaged");
+}
+
+#[test]
+fn an_endless_cell_is_refused_before_it_is_held() {
+    let sheet = format!("<worksheet><sheetData><row><c><v>{}", "a".repeat(3 << 20));
+    let archive = zipped(&[("xl/worksheets/sheet1.xml", sheet.as_bytes())]);
+    analyze(with_declared_size(&archive, 500 << 20), "").assert_refused(413, "more than 1 MiB of text");
 }
 
 fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {

@@ -8,6 +8,7 @@ use calamine::{
     Xlsb, Xlsx, XlsxError,
 };
 use zip::ZipArchive;
+use zip::read::ZipFile;
 
 use super::{ods, wrong_type};
 use crate::effort;
@@ -33,6 +34,7 @@ pub fn read_zipped(bytes: &[u8], reading: &Reading) -> Result<Table, Refusal> {
         Some(entry.size().saturating_mul(if is_streamed { 1 } else { 4 }))
     };
     check_inflated((0..entries).filter_map(weigh).fold(0, u64::saturating_add))?;
+    (0..entries).try_for_each(|entry| check_cell_lengths(&mut archive, entry))?;
 
     // The two kinds of workbook stream their cells alike, but share no trait for it.
     macro_rules! stream {
@@ -81,6 +83,23 @@ fn check_inflated(bytes: u64) -> Result<(), Refusal> {
         )));
     }
     effort::claim(bytes as usize / 8);
+    Ok(())
+}
+
+/// calamine holds three copies of a cell's text, so an endless one is refused first where that would matter.
+fn check_cell_lengths(archive: &mut ZipArchive<Watched>, entry: usize) -> Result<(), Refusal> {
+    const STRETCH: u64 = 1 << 20;
+    let is_large_xml = |part: &ZipFile<Watched>| {
+        part.size() > MAX_INFLATED_BYTES / 4 && part.name().is_ok_and(|name| name.ends_with(".xml"))
+    };
+    let Some(mut part) = archive.by_index(entry).ok().filter(is_large_xml) else { return Ok(()) };
+    let mut stretch = Vec::new();
+    while (&mut part).take(STRETCH).read_to_end(&mut stretch).map_err(|_| damaged())? as u64 == STRETCH {
+        if !stretch.contains(&b'<') {
+            return Err(Refusal::too_large("A cell holds more than 1 MiB of text. Shorten or remove it."));
+        }
+        stretch.clear();
+    }
     Ok(())
 }
 

@@ -100,7 +100,7 @@ fn is_header(evidence: &Evidence, row: usize, reading: &Reading) -> Option<bool>
         Some(true)
     } else if has_repeats(table, row) {
         // Two raters who agree, or one heading used twice.
-        let recurs = (row + 1..table.rows.len()).any(|below| table.are_rows_equal(row, below));
+        let recurs = table.copies_below(row).next().is_some();
         let are_headings = row > 0 || cells.iter().any(|cell| names_label(cell) || names_rater(cell));
         if is_like_data > 0 || recurs {
             Some(false)

@@ -85,15 +85,16 @@ impl Frame {
         if reading.range.is_none() && !table.is_transposed {
             regions::ask_about_sections(&evidence, body.clone(), top.row)?;
         }
-        let repeats_header =
-            |&row: &usize| top.is_distinctive && top.row.is_some_and(|header| table.are_rows_equal(header, row));
-        let outside: Vec<usize> =
-            (0..body.start)
-                .chain(body.clone().filter(|row| {
-                    repeats_header(row) || reading.skipped_rows.contains(&(table.rows[*row].position + 1))
-                }))
-                .chain(body.end..table.rows.len())
-                .collect();
+        let repeated_headers =
+            top.row.filter(|_| top.is_distinctive).into_iter().flat_map(|row| table.copies_below(row));
+        let is_skipped = |row: &usize| reading.skipped_rows.contains(&(table.rows[*row].position + 1));
+        let mut outside: Vec<usize> =
+            (0..body.start).chain(body.end..table.rows.len()).chain(repeated_headers).collect();
+        if !reading.skipped_rows.is_empty() {
+            outside.extend(body.clone().filter(is_skipped));
+        }
+        outside.sort_unstable();
+        outside.dedup();
         notes.extend(skipped(&table, outside.iter().copied().filter(|&row| Some(row) != top.row)));
 
         let header = top.row.map(|row| Header {

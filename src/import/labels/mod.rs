@@ -24,6 +24,9 @@ use crate::text::{count, grouped, listed, quoted};
 /// Each costs several hundred bytes of memory on its way to a report.
 pub const MAX_LABELS: usize = 1_000_000;
 
+/// A label weighs as much as this many bytes of an ordinary CSV file.
+const BYTES_PER_LABEL: usize = 32;
+
 /// The categories, and where their order comes from.
 pub struct Scale {
     pub categories: Categories,
@@ -163,6 +166,9 @@ impl Label<'_> {
 /// Finds the categories in columns whose cells are ratings.
 pub fn code(frame: &Frame, fields: &[Field], reading: &Reading, notes: &mut Vec<Note>) -> Result<Coding, Refusal> {
     let mut labels = Labels::new(reading)?;
+    let likely_labels = fields.iter().map(|field| field.column.code_count()).sum::<usize>().min(MAX_LABELS);
+    effort::claim(likely_labels * BYTES_PER_LABEL);
+    labels.found.reserve(likely_labels);
     let mut faults: Vec<Vec<bool>> = Vec::new();
     let mut numbers_by_code: Vec<Vec<Option<usize>>> = Vec::new();
     for field in fields {

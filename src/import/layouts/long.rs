@@ -85,8 +85,8 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
     let Source { frame, reading, items, values } = source;
     let Coding { scale, categories_by_code } = labels::code(frame, values, reading, notes)?;
     let category = |row: usize| categories_by_code[0][values[0].column.codes[row] as usize];
-    let rated_rows: Vec<u32> =
-        (0..frame.row_count()).filter(|&row| category(row).is_some()).map(|row| row as u32).collect();
+    let mut rated_rows: Vec<u32> = (0..frame.row_count() as u32).collect();
+    rated_rows.retain(|&row| category(row as usize).is_some());
     let number_rows = || {
         check_names(source, rater, &rated_rows)
             .and_then(|()| rater.map(|field| number_raters(field, &rated_rows)).transpose())
@@ -138,15 +138,14 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
 pub fn number_cases(fields: &[Field]) -> (Vec<u32>, usize) {
     if let [field] = fields {
         let mut numbers = vec![u32::MAX; field.column.code_count()];
-        let mut next = 0..;
+        let mut count = 0;
+        // Without a branch, which shuffled rows would make unpredictable.
         let number = |&code: &u32| {
-            let number = &mut numbers[code as usize];
-            if *number == u32::MAX {
-                *number = next.next().unwrap_or(0);
-            }
-            *number
+            let number = numbers[code as usize].min(count);
+            (numbers[code as usize], count) = (number, count + u32::from(number == count));
+            number
         };
-        return (field.column.codes.iter().map(number).collect(), next.start as usize);
+        return (field.column.codes.iter().map(number).collect(), count as usize);
     }
     let (mut distinct, mut codes) = (DistinctRows::default(), Vec::new());
     let number = |row: usize| {
