@@ -77,14 +77,9 @@ impl Effort {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// Starts a piece of work with this much of the budget.
+    /// Replaces what the work holds of the budget.
     pub fn hold(&self, reserved: Option<OwnedSemaphorePermit>) {
         *self.claimed.lock().unwrap_or_else(PoisonError::into_inner) = Vec::from_iter(reserved);
-    }
-
-    /// Gives back what the work holds, and returns whether that was anything.
-    pub fn release(&self) -> bool {
-        !std::mem::take(&mut *self.claimed.lock().unwrap_or_else(PoisonError::into_inner)).is_empty()
     }
 
     fn try_claim(&self, bytes: usize) -> bool {

@@ -7,6 +7,8 @@ use concord::server::{Settings, serve};
 
 #[tokio::main]
 async fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    concord::server::memory::restart_with_tuned_allocator();
     match serve(Settings::parse()).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

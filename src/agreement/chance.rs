@@ -1,6 +1,6 @@
 //! The chance models: how much raters would disagree if they ignored the cases.
 
-use super::distance::{Distance, dot};
+use super::distance::{Distance, dot, zeros};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Chance {
@@ -36,7 +36,8 @@ impl Chance {
             Self::Uniform => Expectation { disagreement: mean_distance, gradient: Vec::new() },
             Self::Pooled => Expectation::of_quadratic_form(shares, distance.spread(shares), 1.0),
             Self::PerRater => {
-                let mut spreads: Vec<f64> = shares.chunks(k).flat_map(|own| distance.spread(own)).collect();
+                let mut spreads = Vec::with_capacity(shares.len());
+                shares.chunks(k).for_each(|own| spreads.extend(distance.spread(own)));
                 let everyone = column_sums(&spreads, k);
                 for own in spreads.chunks_mut(k) {
                     own.iter_mut().zip(&everyone).for_each(|(own, everyone)| *own = everyone - *own);
@@ -77,7 +78,7 @@ impl Expectation {
 
 /// The sums of the columns of a table stored row after row.
 pub fn column_sums(table: &[f64], columns: usize) -> Vec<f64> {
-    let mut sums = vec![0.0; columns];
+    let mut sums = zeros(columns);
     for row in table.chunks(columns) {
         sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
     }

@@ -97,7 +97,7 @@ impl Distance {
 
     /// For each category, its distance to every category, summed with `masses` as multipliers.
     pub fn spread(&self, masses: &[f64]) -> Vec<f64> {
-        let mut spread = vec![0.0; masses.len()];
+        let mut spread = zeros(masses.len());
         self.spread_among(&self.scores, masses, &mut spread);
         spread
     }
@@ -178,6 +178,11 @@ impl Distance {
         }
         dot(first, &squares)
     }
+}
+
+/// Unlike `vec![0.0; count]`, takes no lock in glibc's allocator, for which a bootstrap's threads would queue.
+pub fn zeros(count: usize) -> Vec<f64> {
+    [0.0].repeat(count)
 }
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {

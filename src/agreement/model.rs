@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::chance::{Chance, column_sums};
-use super::distance::{Distance, dot, mean_score};
+use super::distance::{Distance, dot, mean_score, zeros};
 use super::fit::{Fit, Slopes, Sums};
 use super::pseudo_cases::{PseudoCases, Support};
 use super::{Id, Ratings, Undefined};
@@ -134,7 +134,7 @@ impl<'a> Model<'a> {
     }
 
     fn count_margins(self, frequencies: &[f64]) -> Sums {
-        let mut margins = vec![0.0; self.groups() * self.metric.distance.categories()];
+        let mut margins = zeros(self.groups() * self.metric.distance.categories());
         let (mut cases, mut ratings) = (0.0, 0.0);
         for (pattern, (&frequency, &size)) in frequencies.iter().zip(self.ratings.sizes()).enumerate() {
             let weight = self.weight(size);

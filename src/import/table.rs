@@ -19,6 +19,9 @@ const MAX_AREA: usize = 80_000_000;
 /// A workbook can repeat one long text in every cell.
 const MAX_TEXT_BYTES: usize = 256 << 20;
 
+/// However short its text, a cell weighs as much as this many bytes of an ordinary CSV file.
+const BYTES_PER_CELL: usize = 3;
+
 /// So many texts fit in the processor's cache.
 const FEW_TEXTS: usize = 8192;
 const BATCH: usize = 256;
@@ -248,7 +251,7 @@ impl TableBuilder {
     }
 
     /// Adds a table that was read separately, and whose row 0 is row `first_row` of this one.
-    pub fn append(&mut self, mut below: Self, first_row: u32) -> Result<(), Refusal> {
+    pub fn append(&mut self, below: Self, first_row: u32) -> Result<(), Refusal> {
         for column in below.columns.iter().flatten() {
             if self.columns.get(column.position as usize).is_none_or(Option::is_none) {
                 self.add_column(column.position)?;
@@ -258,8 +261,8 @@ impl TableBuilder {
         self.rows.extend(below.rows.iter().map(|row| Row { position: row.position + first_row, ..*row }));
         (self.filled, self.text_bytes) = (self.filled + below.filled, self.text_bytes + below.text_bytes);
         self.check_size()?;
-        self.columns.par_iter_mut().zip(&mut below.columns).for_each(|columns| {
-            if let (Some(ours), Some(theirs)) = columns {
+        self.columns.par_iter_mut().zip(below.columns).for_each(|columns| {
+            if let (Some(ours), Some(mut theirs)) = columns {
                 ours.settle();
                 theirs.settle();
                 let find = |code: u32| ours.texts.find(theirs.bytes(code));
@@ -301,6 +304,7 @@ impl TableBuilder {
     }
 
     pub fn finish(self) -> Table {
+        effort::claim(self.filled * BYTES_PER_CELL);
         let mut columns: Vec<Column> = self.columns.into_iter().flatten().collect();
         for column in &mut columns {
             column.settle();

@@ -17,11 +17,9 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::intake::LONGEST_PAUSE;
-use super::memory;
 use super::{Settings, Site, router};
 
 pub async fn serve(settings: Settings) -> Result<(), Box<dyn Error>> {
-    memory::keep_some_when_freed();
     // Only Concord's own events, since no log may hold a link or a rating. A panic's message can quote either.
     let lines =
         tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());

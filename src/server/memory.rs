@@ -1,35 +1,26 @@
-//! Makes glibc's allocator keep a little freed memory, and give back the rest. Other allocators lose nothing by it.
+//! Settings for glibc's allocator, which reads them only when a program starts.
 
-use std::hint::black_box;
-use std::io;
-use std::thread::{self, JoinHandle};
+use std::env;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
-/// Freed memory goes back to the system at once, and fetching it again costs a large file a sixth of its time.
-/// Freeing one block of nearly 32 MiB raises that threshold to twice as much; see `M_MMAP_THRESHOLD` in mallopt(3).
-pub fn keep_some_when_freed() {
-    drop(black_box(Vec::<u8>::with_capacity((32 << 20) - (64 << 10))));
-}
+const TUNABLES: [&str; 4] = [
+    // With a heap for each thread, each keeps what its largest file needed, and together they pass any bound.
+    "glibc.malloc.arena_max=1",
+    // Fetching memory from the system again costs a large file a fifth of its time, so some is kept for the next.
+    "glibc.malloc.mmap_threshold=0x1ffffff",
+    "glibc.malloc.trim_threshold=0x10000000",
+    "glibc.malloc.hugetlb=1",
+];
 
-/// Threads whose heaps are given back once they have ended.
-///
-/// A heap cannot shrink past the few blocks that its thread caches, and is only looked at when 64 KiB of it are freed.
-/// So each thread leaves such a block behind, to be freed after its cache has been.
-#[derive(Debug, Default)]
-pub struct TidyThreads(Vec<JoinHandle<Vec<u8>>>);
+const RESTARTED: &str = "CONCORD_RESTARTED";
 
-impl TidyThreads {
-    pub fn spawn(&mut self, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-        self.0.push(thread::Builder::new().spawn(|| {
-            work();
-            Vec::with_capacity(96 << 10)
-        })?);
-        Ok(())
-    }
-}
-
-impl Drop for TidyThreads {
-    fn drop(&mut self) {
-        let threads = std::mem::take(&mut self.0);
-        drop(thread::Builder::new().spawn(|| threads.into_iter().for_each(|thread| drop(thread.join()))));
-    }
+/// Replaces this process with one that has the settings. Returns if it has them already, or cannot be replaced.
+pub fn restart_with_tuned_allocator() {
+    let (None, Ok(program)) = (env::var_os(RESTARTED), env::current_exe()) else { return };
+    // The host's own settings come last, and so win.
+    let of_host = env::var("GLIBC_TUNABLES").ok();
+    let tunables: Vec<&str> = TUNABLES.into_iter().chain(of_host.as_deref()).collect();
+    let mut again = Command::new(program);
+    drop(again.args(env::args_os().skip(1)).env("GLIBC_TUNABLES", tunables.join(":")).env(RESTARTED, "1").exec());
 }

@@ -6,7 +6,8 @@ mod intake;
 pub mod jobs;
 pub mod links;
 mod listening;
-mod memory;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub mod memory;
 mod openapi;
 mod pages;
 mod problem;

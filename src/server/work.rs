@@ -10,7 +10,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 
-use super::memory::TidyThreads;
 use crate::effort::{Budget, Effort, HEAVY_PIECES, Stopped};
 
 /// Heavy work can take only half of them.
@@ -46,7 +45,6 @@ pub struct Workshop {
 struct Crew {
     pool: ThreadPool,
     effort: Arc<Effort>,
-    _threads: TidyThreads,
 }
 
 impl Workshop {
@@ -81,31 +79,27 @@ impl Workshop {
         crew.pool.spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(work));
             // Room is given back when the work has ended, which may be after its request has.
-            let was_heavy = effort.release();
+            effort.hold(None);
             drop(place);
-            drop(sender.send((outcome, was_heavy)));
+            drop(sender.send(outcome));
         });
-        let sent = timeout(self.time_limit, receiver).await.map_err(|_| Failed::TimedOut(self.time_limit.as_secs()))?;
-        let (outcome, was_heavy) = sent.map_err(|_| Failed::Panicked)?;
-        // After heavy work a crew is let go, and its memory with it.
-        if let Some(mut idle) = self.idle.lock().ok().filter(|idle| !was_heavy && idle.len() < CREWS) {
+        let outcome =
+            timeout(self.time_limit, receiver).await.map_err(|_| Failed::TimedOut(self.time_limit.as_secs()))?;
+        if let Some(mut idle) = self.idle.lock().ok().filter(|idle| idle.len() < CREWS) {
             idle.push(crew);
         }
-        outcome.map_err(|cause| if cause.is::<Stopped>() { Failed::Busy } else { Failed::Panicked })
+        outcome
+            .map_err(|_| Failed::Panicked)?
+            .map_err(|cause| if cause.is::<Stopped>() { Failed::Busy } else { Failed::Panicked })
     }
 }
 
 impl Crew {
     fn new(budget: &Budget) -> Option<Self> {
         let effort = Arc::new(Effort::new(budget.clone()));
-        let (watcher, cores) = (effort.clone(), std::thread::available_parallelism().map_or(1, usize::from));
-        let mut threads = TidyThreads::default();
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(cores.min(MAX_CREW_THREADS))
-            .start_handler(move |_| watcher.clone().watch_this_thread())
-            .spawn_handler(|worker| threads.spawn(|| worker.run()))
-            .build();
-        Some(Self { pool: pool.ok()?, effort, _threads: threads })
+        let (watcher, threads) = (effort.clone(), std::thread::available_parallelism().map_or(1, usize::from));
+        let builder = ThreadPoolBuilder::new().num_threads(threads.min(MAX_CREW_THREADS));
+        Some(Self { pool: builder.start_handler(move |_| watcher.clone().watch_this_thread()).build().ok()?, effort })
     }
 }
 

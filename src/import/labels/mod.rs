@@ -165,6 +165,9 @@ impl Label<'_> {
 
 /// Finds the categories in columns whose cells are ratings.
 pub fn code(frame: &Frame, fields: &[Field], reading: &Reading, notes: &mut Vec<Note>) -> Result<Coding, Refusal> {
+    if fields.iter().any(|field| field.codes().nth(MAX_LABELS).is_some()) {
+        return Err(too_many_labels());
+    }
     let mut labels = Labels::new(reading)?;
     let likely_labels = fields.iter().map(|field| field.column.code_count()).sum::<usize>().min(MAX_LABELS);
     effort::claim(likely_labels * BYTES_PER_LABEL);
@@ -176,10 +179,7 @@ pub fn code(frame: &Frame, fields: &[Field], reading: &Reading, notes: &mut Vec<
         for (code, text, uses) in field.texts() {
             effort::check_now_and_then(code as usize);
             if labels.found.len() > MAX_LABELS {
-                return Err(Refusal::too_large(format!(
-                    "The ratings have more than {} different values. Round them.",
-                    grouped(MAX_LABELS as u64)
-                )));
+                return Err(too_many_labels());
             }
             let Some(key) = labels.keys.of_rating(text) else { continue };
             match labels.meet(key, text, uses.into()) {
@@ -202,6 +202,11 @@ pub fn code(frame: &Frame, fields: &[Field], reading: &Reading, notes: &mut Vec<
     let (scale, places) = labels.finish(Order::Unknown)?;
     let placed = |numbers: Vec<Option<usize>>| numbers.into_iter().map(|number| Some(places[number?])).collect();
     Ok(Coding { scale, categories_by_code: numbers_by_code.into_iter().map(placed).collect() })
+}
+
+fn too_many_labels() -> Refusal {
+    let limit = grouped(MAX_LABELS as u64);
+    Refusal::too_large(format!("The ratings have more than {limit} different values. Round them."))
 }
 
 fn faulty_cells(frame: &Frame, fields: &[Field], faults: &[Vec<bool>], labels: &Labels) -> Problems {
