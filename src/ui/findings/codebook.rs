@@ -10,7 +10,7 @@ use crate::params::Params;
 use crate::refusal::Choice;
 use crate::report::figures::{self, NONE, or_none, percent};
 use crate::server::replay::TOOL_FIELD;
-use crate::text::{grouped, listed};
+use crate::text::{count, grouped, listed};
 use crate::tools::codebook::{Codebook, Row};
 use crate::ui::exports::Mode;
 use crate::ui::tables::hint;
@@ -34,7 +34,6 @@ pub fn parts(codebook: &Codebook, mode: Mode) -> Vec<Option<AnyView>> {
         format!("Reaches {}", figures::trimmed(codebook.threshold)),
         "Agreement".to_owned(),
         "Cases".to_owned(),
-        "Coders".to_owned(),
         "Scale".to_owned(),
     ];
     let table = view! {
@@ -80,12 +79,13 @@ fn row(row: &Row, mode: Mode) -> AnyView {
                 {row.standing()}
             </td>
             <td>{or_none(row.percent_agreement, percent)}</td>
-            <td>{row.cases.map(grouped)}</td>
-            <td>{row.raters.map(grouped)}</td>
+            <td class="cases">
+                {row.cases.map(grouped)} " " <small>{row.raters.map(|raters| count(raters, "coder"))}</small>
+            </td>
         }
         .into_any(),
         None => view! {
-            <td colspan="6" class="reason">
+            <td colspan="5" class="reason">
                 {row.problem.clone()}
                 <div class="choices">{row.choices.iter().map(answer).collect_view()}</div>
             </td>
