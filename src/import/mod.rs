@@ -14,7 +14,6 @@ mod number;
 mod options;
 mod preview;
 mod table;
-mod texts;
 mod variables;
 
 use bytes::Bytes;

@@ -1,0 +1,142 @@
+//! Takes cells row by row, and enforces the size limits as they arrive.
+
+use rayon::prelude::*;
+
+use super::{Area, Column, EMPTY, Row, Table};
+use crate::effort;
+use crate::refusal::Refusal;
+use crate::text::grouped;
+
+pub const MAX_FILLED_CELLS: usize = 20_000_000;
+pub const MAX_COLUMNS: usize = 20_000;
+/// Rows that hold something, times columns that do.
+const MAX_AREA: usize = 80_000_000;
+/// A workbook can repeat one long text in every cell.
+const MAX_TEXT_BYTES: usize = 256 << 20;
+
+/// However short its text, a cell weighs as much as this many bytes of an ordinary CSV file.
+const BYTES_PER_CELL: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct TableBuilder {
+    area: Option<Area>,
+    /// By position, empty ones included.
+    columns: Vec<Option<Column>>,
+    used_columns: usize,
+    rows: Vec<Row>,
+    filled: usize,
+    text_bytes: usize,
+}
+
+impl TableBuilder {
+    /// Cells outside `area` are dropped.
+    pub fn within(area: Option<Area>) -> Self {
+        Self { area, ..Self::default() }
+    }
+
+    /// `text` must be UTF-8.
+    #[inline]
+    pub fn put(&mut self, row: u32, position: u32, text: &[u8]) -> Result<(), Refusal> {
+        let text = text.trim_ascii();
+        let is_outside = |area: &Area| !area.rows.contains(&row) || !area.columns.contains(&position);
+        if text.is_empty() || self.area.as_ref().is_some_and(is_outside) {
+            return Ok(());
+        }
+        if self.rows.last().is_none_or(|last| last.position != row) {
+            self.rows.push(Row { position: row, width: u32::MAX });
+        }
+        if self.columns.get(position as usize).is_none_or(Option::is_none) {
+            self.add_column(position)?;
+        }
+        (self.filled, self.text_bytes) = (self.filled + 1, self.text_bytes + text.len());
+        effort::check_now_and_then(self.filled);
+        self.check_size()?;
+        if let Some(column) = &mut self.columns[position as usize] {
+            if column.codes.len() + 1 != self.rows.len() {
+                column.codes.resize(self.rows.len() - 1, EMPTY);
+            }
+            column.push(text);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_size(&self) -> Result<(), Refusal> {
+        let is_too_large = self.filled > MAX_FILLED_CELLS
+            || self.rows.len() * self.used_columns > MAX_AREA
+            || self.text_bytes > MAX_TEXT_BYTES;
+        if is_too_large { Err(too_many_cells()) } else { Ok(()) }
+    }
+
+    /// Adds a table that was read separately, and whose row 0 is row `first_row` of this one.
+    pub fn append(&mut self, below: Self, first_row: u32) -> Result<(), Refusal> {
+        for column in below.columns.iter().flatten() {
+            if self.columns.get(column.position as usize).is_none_or(Option::is_none) {
+                self.add_column(column.position)?;
+            }
+        }
+        let rows_above = self.rows.len();
+        self.rows.extend(below.rows.iter().map(|row| Row { position: row.position + first_row, ..*row }));
+        (self.filled, self.text_bytes) = (self.filled + below.filled, self.text_bytes + below.text_bytes);
+        self.check_size()?;
+        self.columns.par_iter_mut().zip(below.columns).for_each(|columns| {
+            if let (Some(ours), Some(theirs)) = columns {
+                ours.append(theirs, rows_above);
+            }
+        });
+        Ok(())
+    }
+
+    #[cold]
+    fn add_column(&mut self, position: u32) -> Result<(), Refusal> {
+        if position as usize >= MAX_COLUMNS {
+            return Err(Refusal::too_large(format!(
+                "The table has more than {} columns. Save it with one rating a row, or check what separates its lines.",
+                grouped(MAX_COLUMNS as u64)
+            )));
+        }
+        self.columns.resize(self.columns.len().max(position as usize + 1), None);
+        self.columns[position as usize] = Some(Column::new(position));
+        self.used_columns += 1;
+        // A sparse table costs its area, however few bytes it came in.
+        effort::claim(self.rows.len() * self.used_columns / 2);
+        Ok(())
+    }
+
+    /// Records how many cells a line of text had.
+    pub fn end_line(&mut self, row: u32, width: u32) {
+        if let Some(last) = self.rows.last_mut().filter(|last| last.position == row) {
+            last.width = width;
+        }
+    }
+
+    pub fn finish(self) -> Table {
+        effort::claim(self.filled * BYTES_PER_CELL);
+        let mut columns: Vec<Column> = self.columns.into_iter().flatten().collect();
+        for column in &mut columns {
+            column.settle();
+            column.codes.resize(self.rows.len(), EMPTY);
+        }
+        Table { columns, rows: self.rows, ..Table::default() }
+    }
+
+    /// Keeps the first `count` columns even if they are empty.
+    pub fn finish_with_columns(mut self, count: usize) -> Table {
+        self.columns.resize(count, None);
+        for (position, column) in (0..).zip(&mut self.columns) {
+            column.get_or_insert_with(|| Column::new(position));
+        }
+        self.finish()
+    }
+}
+
+#[cold]
+pub fn too_many_cells() -> Refusal {
+    Refusal::too_large(format!(
+        "The table is too large: the limit is {} filled cells and {} MiB of text, in rows and columns that span at most {}. \
+         Drop the columns that are not ratings, or save it with one rating a row.",
+        grouped(MAX_FILLED_CELLS as u64),
+        MAX_TEXT_BYTES >> 20,
+        grouped(MAX_AREA as u64)
+    ))
+}

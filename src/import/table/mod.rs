@@ -1,0 +1,112 @@
+//! A table of text cells, as every format is read.
+
+mod area;
+mod builder;
+mod column;
+mod texts;
+
+pub use area::{Area, cell_name};
+pub use builder::{MAX_COLUMNS, MAX_FILLED_CELLS, TableBuilder, too_many_cells};
+pub use column::Column;
+pub use texts::EMPTY;
+
+use crate::refusal::Refusal;
+
+/// Rows and columns with nothing in them are left out; the rest remember their place.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    pub sheet: Option<String>,
+    pub other_sheets: Vec<String>,
+    /// The columns' names, when the format keeps them apart from the rows.
+    pub headings: Option<Vec<String>>,
+    /// When several files were stacked: the row before which each ends, and its name.
+    pub files: Vec<(usize, String)>,
+    /// What separates the cells, if the source is text.
+    pub separator: Option<u8>,
+    /// Its rows are the source's columns.
+    pub is_transposed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// Counted from 0.
+    pub position: u32,
+    /// How many cells its line had, empty ones included. Unbounded if the source has no lines.
+    pub width: u32,
+}
+
+impl Table {
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        let column = &self.columns[column];
+        column.text(column.codes[row])
+    }
+
+    /// The cells of a row that hold something, each with its column.
+    pub fn filled_cells(&self, row: usize) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (0..self.columns.len()).map(move |column| (column, self.text(row, column))).filter(|(_, text)| !text.is_empty())
+    }
+
+    pub fn are_rows_equal(&self, first: usize, second: usize) -> bool {
+        self.columns.iter().all(|column| column.codes[first] == column.codes[second])
+    }
+
+    /// The later rows that equal this one.
+    pub fn copies_below(&self, row: usize) -> impl Iterator<Item = usize> {
+        let (own, below) = (self.columns[0].codes[row], &self.columns[0].codes[row + 1..]);
+        let starts_alike = (row + 1..).zip(below).filter(move |(_, code)| **code == own);
+        starts_alike.map(|(other, _)| other).filter(move |&other| self.are_rows_equal(row, other))
+    }
+
+    /// Whether the source has an empty row right above this one.
+    pub fn follows_gap(&self, row: usize) -> bool {
+        row > 0 && self.rows[row].position != self.rows[row - 1].position + 1
+    }
+
+    /// Removes rows, given in rising order.
+    pub fn remove_rows(&mut self, unwanted: &[usize]) {
+        fn remove<T: Copy>(items: &mut Vec<T>, unwanted: &[usize]) {
+            let ends = unwanted.iter().skip(1).copied().chain([items.len()]);
+            for (removed, (start, end)) in unwanted.iter().zip(ends).enumerate() {
+                items.copy_within(start + 1..end, start - removed);
+            }
+            items.truncate(items.len() - unwanted.len());
+        }
+        let of_columns = || self.columns.iter_mut().for_each(|column| remove(&mut column.codes, unwanted));
+        rayon::join(of_columns, || remove(&mut self.rows, unwanted));
+    }
+
+    pub fn transposed(self) -> Result<Self, Refusal> {
+        let mut builder = TableBuilder::default();
+        for column in &self.columns {
+            for (row, &code) in self.rows.iter().zip(&column.codes) {
+                builder.put(column.position, row.position, column.bytes(code))?;
+            }
+        }
+        let Self { columns, rows, .. } = builder.finish();
+        Ok(Self { columns, rows, headings: None, is_transposed: true, ..self })
+    }
+
+    pub fn cropped(self, area: Area) -> Result<Self, Refusal> {
+        let mut builder = TableBuilder::within(Some(area));
+        for (row, Row { position, .. }) in self.rows.iter().enumerate() {
+            self.columns
+                .iter()
+                .try_for_each(|column| builder.put(*position, column.position, column.bytes(column.codes[row])))?;
+        }
+        let Self { columns, rows, .. } = builder.finish();
+        Ok(Self { columns, rows, ..self })
+    }
+
+    /// The sheet or file that a row comes from, if that needs saying.
+    pub fn origin(&self, row: usize) -> Option<&str> {
+        self.files.iter().find(|(end, _)| row < *end).map(|(_, name)| name.as_str()).or(self.sheet.as_deref())
+    }
+
+    /// A cell's row and column in the source, counted from 0.
+    pub fn source_of(&self, row: usize, column: usize) -> (u32, u32) {
+        let (row, column) = (self.rows[row].position, self.columns[column].position);
+        if self.is_transposed { (column, row) } else { (row, column) }
+    }
+}
