@@ -27,7 +27,7 @@ bench: test-tools build
 # Needs cargo-fuzz. The targets hold no unsafe code, so they need no sanitizer, and so no nightly Rust.
 fuzz: tools
 	FUZZ_CORPUS=fuzz/corpus cargo test --locked --test suite the_seeds
-	cp Cargo.lock fuzz
+	cp Cargo.lock fuzz && cp fuzz/manifest.toml fuzz/Cargo.toml
 	for target in import dataset link; do \
 	  RAYON_NUM_THREADS=1 cargo fuzz run --sanitizer none --codegen-units 16 $$target -- -max_total_time=$(or $(DURATION),600) -max_len=2048 -timeout=10 || exit; \
 	done
