@@ -16,6 +16,13 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(calculator.result).toContainText("Two counts cannot give a kappa");
     });
 
+    test("a long result opens at its top", async ({ calculator, page }) => {
+      await page.setViewportSize({ width: 360, height: 640 });
+      await calculator.typeTwoByTwo(50, 10, 5, 100);
+      await calculator.calculate();
+      await expect(calculator.estimate).toBeInViewport({ ratio: 1 });
+    });
+
     test("a 2x2 table gives kappa, its band and its working", async ({ calculator, page }) => {
       await calculator.typeTwoByTwo(50, 10, 5, 100);
       await calculator.calculate();

@@ -50,6 +50,12 @@ pub fn Button(
     }
 }
 
+/// Opens a page at the top of its result. Focusing the result itself would scroll to its middle.
+#[component]
+fn ResultStart(has_focus: bool) -> impl IntoView {
+    view! { <div class="result-start" tabindex="-1" autofocus=has_focus></div> }
+}
+
 /// Renders a view that will never be hydrated.
 #[cfg(feature = "ssr")]
 fn to_html<V: IntoView>(view: impl FnOnce() -> V) -> String {

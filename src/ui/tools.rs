@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::fields::{select, text, tick};
 use super::pages::article;
 use super::shell::Page;
-use super::{Button, EnterButton};
+use super::{Button, EnterButton, ResultStart};
 use crate::form::{Action, Form, Outcome};
 use crate::guides::ToolGuide;
 use crate::server::Site;
@@ -48,14 +48,10 @@ pub fn page(guide: &'static ToolGuide, form: &Form, Outcome { verdict, reading, 
     });
     let result = verdict.map(|verdict| {
         view! {
-            <section
-                id="result"
-                class="verdict"
-                aria-label="Result"
-                tabindex="-1"
-                autofocus=!has_dialog
-                inner_html=verdict.html
-            ></section>
+            <section id="result" aria-label="Result" tabindex="-1">
+                <ResultStart has_focus=!has_dialog />
+                <div class="verdict" inner_html=verdict.html></div>
+            </section>
         }
     });
     let body = view! {

@@ -17,7 +17,7 @@ use self::entry::Entry;
 use self::options::Options;
 use self::session::Session;
 use self::setup::Setup;
-use super::{Button, EnterButton};
+use super::{Button, EnterButton, ResultStart};
 use crate::form::{Action, Form, Outcome};
 
 /// `pressed` is the button that sent the form, when it came back without JavaScript.
@@ -119,9 +119,9 @@ fn Feedback() -> impl IntoView {
             aria-label="Result"
             tabindex="-1"
             on:click=move |event| session.on_result_click(&event)
-            autofocus=session.opens_on_result()
             hidden=move || session.verdict.with(Option::is_none) && !session.has_failed.get()
         >
+            <ResultStart has_focus=session.opens_on_result() />
             {move || session.has_failed.get().then(failure)}
             <p class="hint until-live">"As of your last Calculate. Press it again after any change."</p>
             <div role="status">{move || session.is_outdated.get().then(outdated)}</div>
