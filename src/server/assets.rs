@@ -15,6 +15,7 @@ use super::Site;
 const STYLE: &str = concat!(
     include_str!("../../style/base.css"),
     include_str!("../../style/calculator.css"),
+    include_str!("../../style/grid.css"),
     include_str!("../../style/results.css"),
     include_str!("../../style/sharing.css"),
     include_str!("../../style/tools.css"),
