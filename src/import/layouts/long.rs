@@ -105,24 +105,27 @@ pub fn build(source: &Source, rater: Option<Field>, notes: &mut Vec<Note>) -> Re
     let (upper, lower) = rayon::join(|| group(upper), || group(lower));
 
     let gather = |cases: Range<usize>| Gathered::of(cases.map(|case| [&upper[case], &lower[case]]), rater.is_some());
-    let halves = rayon::join(|| gather(0..case_count / 2), || gather(case_count / 2..case_count));
+    let halves: [_; 2] = rayon::join(|| gather(0..case_count / 2), || gather(case_count / 2..case_count)).into();
     drop((upper, lower));
 
-    let (mut cases, mut conflicts) = (Cases::new(source, names), Problems::default());
+    let mut cases = Cases::new(source, names);
     let (mut unrated, mut repeats) = (case_count as u64, 0);
-    for half in <[_; 2]>::from(halves) {
+    for half in &halves {
         for (votes, &row) in half.votes.iter().zip(&half.first_rows) {
             let pattern = cases.add_votes(votes, 1);
             cases.list(pattern, row as usize);
         }
-        for (&(earlier, later), rater) in half.conflicts.iter().zip(rater.into_iter().cycle()) {
-            conflicts.add(|| frame.row_problem(later.row(), values[0].index, &conflict(source, rater, earlier, later)));
-        }
         (unrated, repeats) = (unrated - half.first_rows.len() as u64, repeats + half.repeats);
     }
     if let Some(rater) = rater {
+        let mut conflicts = Problems::default();
+        for &(earlier, later) in halves.iter().flat_map(|half| &half.conflicts) {
+            conflicts.add(|| frame.row_problem(later.row(), values[0].index, &conflict(source, rater, earlier, later)));
+        }
         conflicts.refuse_any().map_err(|refusal| offer_rounds(source, rater, refusal))?;
     }
+
+    drop(halves);
 
     if repeats > 0 {
         notes.push(Note::new(
